@@ -1,0 +1,90 @@
+//go:build goexperiment.simd
+
+package linalg
+
+import "simd"
+
+// total32 adds up the lanes of a vector.
+func total32(v simd.Float32s) float32 {
+	var lanes [maxLanes]float32
+	v.Store(lanes[:])
+	var even, odd float32
+	for i := 0; i < v.Len(); i += 2 {
+		even, odd = even+lanes[i], odd+lanes[i+1]
+	}
+	return even + odd
+}
+
+func dot32(x, y []float32) float32 {
+	var s0, s1, s2, s3 simd.Float32s
+	n := s0.Len()
+	for y = y[:len(x)]; len(x) >= 4*n; x, y = x[4*n:], y[4*n:] {
+		s0 = simd.LoadFloat32s(x).MulAdd(simd.LoadFloat32s(y), s0)
+		s1 = simd.LoadFloat32s(x[n:]).MulAdd(simd.LoadFloat32s(y[n:]), s1)
+		s2 = simd.LoadFloat32s(x[2*n:]).MulAdd(simd.LoadFloat32s(y[2*n:]), s2)
+		s3 = simd.LoadFloat32s(x[3*n:]).MulAdd(simd.LoadFloat32s(y[3*n:]), s3)
+	}
+	for len(x) > 0 {
+		u, taken := simd.LoadFloat32sPart(x)
+		v, _ := simd.LoadFloat32sPart(y)
+		s0, x, y = u.MulAdd(v, s0), x[taken:], y[taken:]
+	}
+	sum := total32(s0.Add(s1).Add(s2.Add(s3)))
+	leaveVectors()
+	return sum
+}
+
+// axpy32 computes y += alpha·x.
+func axpy32(alpha float32, x, y []float32) {
+	a := simd.BroadcastFloat32s(alpha)
+	n := a.Len()
+	for y = y[:len(x)]; len(x) >= 2*n; x, y = x[2*n:], y[2*n:] {
+		simd.LoadFloat32s(x).MulAdd(a, simd.LoadFloat32s(y)).Store(y)
+		simd.LoadFloat32s(x[n:]).MulAdd(a, simd.LoadFloat32s(y[n:])).Store(y[n:])
+	}
+	for len(x) > 0 {
+		u, taken := simd.LoadFloat32sPart(x)
+		v, _ := simd.LoadFloat32sPart(y)
+		u.MulAdd(a, v).StorePart(y)
+		x, y = x[taken:], y[taken:]
+	}
+	leaveVectors()
+}
+
+// scale32 computes y = alpha·x.
+func scale32(alpha float32, x, y []float32) {
+	a := simd.BroadcastFloat32s(alpha)
+	n := a.Len()
+	for y = y[:len(x)]; len(x) >= 2*n; x, y = x[2*n:], y[2*n:] {
+		simd.LoadFloat32s(x).Mul(a).Store(y)
+		simd.LoadFloat32s(x[n:]).Mul(a).Store(y[n:])
+	}
+	leaveVectors()
+	for i, v := range x {
+		y[i] = alpha * v
+	}
+}
+
+// affine32 computes y = (x − shift)·gain, element by element.
+func affine32(x, shift, gain, y []float32) {
+	n := simd.Float32s{}.Len()
+	i := 0
+	for ; i+n <= len(x); i += n {
+		simd.LoadFloat32s(x[i:]).Sub(simd.LoadFloat32s(shift[i:])).Mul(simd.LoadFloat32s(gain[i:])).Store(y[i:])
+	}
+	leaveVectors()
+	for ; i < len(x); i++ {
+		y[i] = (x[i] - shift[i]) * gain[i]
+	}
+}
+
+// addSquares32 computes y += x², element by element.
+func addSquares32(x, y []float32) {
+	for y = y[:len(x)]; len(x) > 0; {
+		u, taken := simd.LoadFloat32sPart(x)
+		v, _ := simd.LoadFloat32sPart(y)
+		u.MulAdd(u, v).StorePart(y)
+		x, y = x[taken:], y[taken:]
+	}
+	leaveVectors()
+}

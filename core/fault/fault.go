@@ -31,8 +31,8 @@ type Error struct {
 // New returns a Malformed error. The cause is a clause without a full stop.
 func New(cause string) *Error { return &Error{Kind: Malformed, Cause: cause} }
 
-// As changes the kind.
-func (e *Error) As(kind Kind) *Error { e.Kind = kind; return e }
+// Of changes the kind.
+func (e *Error) Of(kind Kind) *Error { e.Kind = kind; return e }
 
 // In names the file.
 func (e *Error) In(file string) *Error { e.File = file; return e }

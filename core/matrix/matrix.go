@@ -4,8 +4,6 @@
 // the memory of a benchmark; descriptions and factorisations are float64.
 package matrix
 
-import "math"
-
 // Float is the element type of a matrix.
 type Float interface{ float32 | float64 }
 
@@ -113,16 +111,4 @@ func Convert[To, From Float](m Dense[From]) Dense[To] {
 		}
 	}
 	return converted
-}
-
-// FirstNonFinite finds the first NaN or infinity, row by row.
-func (m Dense[T]) FirstNonFinite() (row, col int, found bool) {
-	for i := range m.Rows {
-		for j, v := range m.Row(i) {
-			if !(math.Abs(float64(v)) <= math.MaxFloat64) {
-				return i, j, true
-			}
-		}
-	}
-	return 0, 0, false
 }

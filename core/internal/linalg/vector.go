@@ -88,3 +88,19 @@ func UnitRows[T matrix.Float](m matrix.Dense[T]) matrix.Dense[T] {
 	}
 	return m
 }
+
+// FirstNonFinite finds the first NaN or infinity, row by row.
+func FirstNonFinite[T matrix.Float](m matrix.Dense[T]) (row, col int, found bool) {
+	zeros := make([]T, m.Cols)
+	for i := range m.Rows {
+		if Dot(m.Row(i), zeros) == 0 { // only a finite number times zero is zero
+			continue
+		}
+		for j, v := range m.Row(i) {
+			if !(math.Abs(float64(v)) <= math.MaxFloat64) {
+				return i, j, true
+			}
+		}
+	}
+	return 0, 0, false
+}

@@ -1,0 +1,39 @@
+package format
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+)
+
+// File is a named run of bytes: on disk, in an archive, or in a browser.
+type File struct {
+	Name string // with forward slashes, if it lies in a folder or an archive
+	Size int64
+	io.ReaderAt
+}
+
+// Bytes returns a File that is held in memory.
+func Bytes(name string, contents []byte) File {
+	return File{Name: name, Size: int64(len(contents)), ReaderAt: bytes.NewReader(contents)}
+}
+
+// Section reads length bytes from offset on.
+func (f File) Section(offset, length int64) *io.SectionReader {
+	return io.NewSectionReader(f, offset, length)
+}
+
+// Buffered is Section behind a buffer, large because a browser charges a millisecond a read.
+func (f File) Buffered(offset, length int64) *bufio.Reader {
+	return bufio.NewReaderSize(f.Section(offset, length), int(min(length, 4<<20)))
+}
+
+// Head returns the first n bytes, or all of a shorter file.
+func (f File) Head(n int) ([]byte, error) {
+	head := make([]byte, min(int64(n), f.Size))
+	_, err := io.ReadFull(f.Section(0, f.Size), head)
+	return head, err
+}
+
+// DeflateRatio is the most that a byte of deflated data can expand to.
+const DeflateRatio = 1032

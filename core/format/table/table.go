@@ -1,0 +1,286 @@
+// Package table reads CSV, TSV and spaced text as people save them.
+//
+// [Open] works out the separator, the decimal mark, the header and the kind of
+// each column from the first rows. It passes over titles, comments and empty
+// rows. Text is UTF-8, or UTF-16 with a byte-order mark. A missing or unsound
+// number is an error with its line and column, never a zero.
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"gzsl/core/fault"
+	"gzsl/core/format"
+)
+
+const (
+	sampleRows  = 48
+	sampleBytes = 256 << 10 // but at least a few rows, however long
+)
+
+// Kind is what a column holds.
+type Kind int
+
+// The kinds of column.
+const (
+	Numbers Kind = iota
+	Text
+	Vectors // each cell is a list in brackets
+	Unused  // no name and no values, as trailing separators leave
+)
+
+// Column describes a column, judging by the first rows.
+type Column struct {
+	Name  string // empty without a header
+	Kind  Kind
+	Width int // numbers in each cell
+}
+
+// Table is a text file whose layout is known.
+type Table struct {
+	Separator Separator
+	Mark      byte // the decimal mark
+	HasHeader bool
+	Columns   []Column
+	Sample    [][]string // the first rows, each with a cell for every column
+
+	file      format.File
+	firstLine int    // of the data
+	header    []byte // skipped where joined files repeat it
+}
+
+type record struct {
+	line  int
+	text  []byte
+	cells []string
+}
+
+// Open inspects the start of a file. isHeading knows the usual names of columns,
+// which is all that tells a header from data in a table without numbers.
+func Open(f format.File, isHeading func(cell string) bool) (*Table, error) {
+	lines, err := sample(f, WholeLines)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{file: f, Separator: chooseSeparator(f, lines)}
+	records, err := sample(f, t.Separator)
+	if err != nil {
+		return nil, err
+	}
+	if records = dropTitles(records); len(records) == 0 {
+		return nil, noRows()
+	}
+	var names []string
+	if t.HasHeader = isHeader(records, isHeading); t.HasHeader {
+		if !utf8.Valid(records[0].text) {
+			return nil, notUTF8(records[0].line)
+		}
+		t.header, names, records = records[0].text, records[0].cells, records[1:]
+		if len(records) == 0 {
+			return nil, noRows()
+		}
+	}
+	t.firstLine = records[0].line
+	t.describe(names, records)
+	return t, nil
+}
+
+func noRows() error {
+	return fault.New("the table has no rows").Fix("Check that the file was saved in full.")
+}
+
+// sample reads the first records that are not blank.
+func sample(f format.File, separator Separator) ([]record, error) {
+	var records []record
+	s := newScanner(f, separator, 64<<10)
+	for size := 0; len(records) < sampleRows && (size < sampleBytes || len(records) < 8) && s.Scan(); {
+		if cells := separator.cells(s.Bytes()); len(cells) > 0 {
+			records = append(records, record{s.line, slices.Clone(s.Bytes()), cells})
+			size += len(s.Bytes())
+		}
+	}
+	return records, s.Err()
+}
+
+// usualWidth is the commonest number of cells, and the larger on a tie.
+func usualWidth(records []record) (width, agreeing int) {
+	counts := map[int]int{}
+	for _, r := range records {
+		n := len(r.cells)
+		if counts[n]++; counts[n] > agreeing || counts[n] == agreeing && n > width {
+			width, agreeing = n, counts[n]
+		}
+	}
+	return width, agreeing
+}
+
+func numbersIn(cells []string) (count int) {
+	for _, cell := range cells {
+		if items := vectorItems(cell); items != nil {
+			count += len(items)
+		} else if looksNumeric(cell) {
+			count++
+		}
+	}
+	return count
+}
+
+// chooseSeparator takes the separator that cuts the rows evenly, into the most numbers.
+func chooseSeparator(f format.File, lines []record) Separator {
+	best, bestScore := WholeLines, 0
+	for _, separator := range []Separator{'\t', ';', ',', '|', Spaces} {
+		if len(lines) == 0 || !slices.ContainsFunc(lines, func(r record) bool { return separator.index(r.text) >= 0 }) {
+			continue
+		}
+		records, _ := sample(f, separator) // the wrong separator may misread quotes
+		records = records[len(records)/2:] // titles are at the top
+		width, agreeing := usualWidth(records)
+		if width < 2 || 2*agreeing < len(records) {
+			continue
+		}
+		numbers := numbersIn(records[slices.IndexFunc(records, func(r record) bool { return len(r.cells) == width })].cells)
+		score := 1 + numbers
+		switch {
+		case separator == Spaces && (numbers == 0 || best != WholeLines && (numbers < width-1 || width < 3)):
+		case numbers == 0 && 10*agreeing < 9*len(records):
+		case score > bestScore:
+			best, bestScore = separator, score
+		}
+	}
+	return best
+}
+
+func filled(cells []string) (count int) {
+	for _, cell := range cells {
+		count += min(len(cell), 1)
+	}
+	return count
+}
+
+// dropTitles removes what stands above the header: titles, comments, Excel's
+// "sep=" line and word2vec's counts.
+func dropTitles(records []record) []record {
+	width, _ := usualWidth(records[len(records)/2:])
+	body := 0
+	for _, r := range records[len(records)/2:] {
+		body = max(body, min(filled(r.cells), width))
+	}
+	for ; len(records) > 1; records = records[1:] {
+		first, next := records[0].cells, records[1].cells
+		comment := strings.HasPrefix(first[0], "#") && (len(first) != width || width == 1)
+		overIndex := width == 2 && len(first) == 2 // pandas leaves its index without a heading
+		short := 2*filled(first) <= body && !overIndex && (numbersIn(first) == 0 || len(first) <= 2 && width > 3)
+		aboveHeader := len(first) != width && numbersIn(first) < 2 && len(next) >= width-1 && numbersIn(next) == 0 && numbersIn(records[len(records)-1].cells) > 0
+		if !comment && !short && !aboveHeader {
+			break
+		}
+	}
+	return records
+}
+
+// isHeader reports whether the first record names the columns.
+func isHeader(records []record, isHeading func(string) bool) bool {
+	first := records[0].cells
+	numbers := numbersIn(first)
+	if len(records) == 1 {
+		return numbers == 0 && slices.ContainsFunc(first, isHeading)
+	}
+	below := numbersIn(records[len(records)-1].cells)
+	switch {
+	case numbers == 0:
+		return below > 0 && len(first) > 1 || slices.ContainsFunc(first, isHeading)
+	case numbers == len(first):
+		return numbers > 2 && counts(first, "0")
+	}
+	namesColumn := func(cell string) bool {
+		return isHeading(cell) && !slices.ContainsFunc(records[1:], func(r record) bool { return slices.Contains(r.cells, cell) })
+	}
+	return 2*numbers < below || first[0] == "" || slices.ContainsFunc(first, namesColumn) ||
+		numbers > 2 && (counts(first, "0") || counts(first, "1"))
+}
+
+// counts reports whether the numbers among cells count up from start, as pandas names columns.
+func counts(cells []string, start string) bool {
+	next := start
+	for _, cell := range cells {
+		if looksNumeric(cell) {
+			if cell != next {
+				return false
+			}
+			n, _ := strconv.Atoi(cell)
+			next = strconv.Itoa(n + 1)
+		}
+	}
+	return true
+}
+
+func (t *Table) describe(names []string, records []record) {
+	width, _ := usualWidth(records)
+	if t.HasHeader {
+		if len(names) == width-1 && !looksNumeric(records[0].cells[0]) && names[0] != "" && numbersIn(records[0].cells[width-1:]) > 0 && t.Separator == Spaces {
+			names = append([]string{""}, names...) // R leaves the row names without a heading
+		}
+		names[0] = strings.TrimSpace(strings.TrimPrefix(names[0], "# "))
+		width = len(names)
+	}
+	for _, r := range records {
+		cells := r.cells
+		if extra := len(cells) - width; t.Separator == Spaces && extra > 0 {
+			cells = append([]string{strings.Join(cells[:extra+1], " ")}, cells[extra+1:]...)
+		}
+		t.Sample = append(t.Sample, append(cells, make([]string, max(0, width-len(cells)))...)[:width])
+	}
+	t.Mark = decimalMark(t.Sample, t.Separator)
+	t.Columns = make([]Column, width)
+	for j := range t.Columns {
+		if t.HasHeader {
+			t.Columns[j].Name = names[j]
+		}
+		t.Columns[j].classify(t.Cells(j))
+	}
+}
+
+// classify goes by the majority, so that one bad cell is reported and not taken for text.
+func (c *Column) classify(cells []string) {
+	numbers, vectors := 0, 0
+	for _, cell := range cells {
+		if items := vectorItems(cell); len(items) > 0 && looksNumeric(items[0]) {
+			if vectors++; vectors == 1 {
+				c.Width = len(items)
+			}
+		} else if looksNumeric(cell) {
+			numbers++
+		}
+	}
+	switch all := filled(cells); {
+	case all == 0 && c.Name == "":
+		c.Kind, c.Width = Unused, 0
+	case 2*vectors > all:
+		c.Kind = Vectors
+	case 2*numbers >= all:
+		c.Kind, c.Width = Numbers, 1
+	default:
+		c.Kind, c.Width = Text, 1
+	}
+}
+
+// Cells returns the sample's cells in one column.
+func (t *Table) Cells(column int) []string {
+	cells := make([]string, len(t.Sample))
+	for i, row := range t.Sample {
+		cells[i] = row[column]
+	}
+	return cells
+}
+
+// Heading names a column: by its header, or else by its position from 1.
+func (t *Table) Heading(column int) string {
+	if name := t.Columns[column].Name; name != "" {
+		return name
+	}
+	return fmt.Sprint("column ", column+1)
+}

@@ -1,0 +1,247 @@
+package intake
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gzsl/core/dataset"
+	"gzsl/core/fault"
+)
+
+// readPlan gathers what the files and the user say about the split.
+func (r *reading) readPlan(s *samples, c *classTable) (plan dataset.Plan, err error) {
+	plan.TestShare, plan.Seed = r.options.TestShare, r.options.SplitSeed
+	if plan.Lists, err = r.rowLists(s); err != nil {
+		return plan, err
+	}
+	if !slices.ContainsFunc(plan.Lists, func(l dataset.RowList) bool { return l.Part == dataset.Val }) {
+		if plan.Validation, err = r.classList(validationClasses, c); err != nil {
+			return plan, err
+		}
+	}
+	switch {
+	case len(r.options.Unseen) > 0:
+		plan.Unseen, err = c.findAll(r.namedUnseen(c), func(e *fault.Error) *fault.Error { return e })
+	case !slices.ContainsFunc(plan.Lists, func(l dataset.RowList) bool { return l.Part == dataset.TestUnseen }) && !slices.ContainsFunc(r.withKind(descriptions), hasPart):
+		plan.Unseen, err = r.listedUnseen(c, plan)
+	}
+	return plan, err
+}
+
+func hasPart(it *item) bool { return it.used && it.role.part != "" }
+
+// namedUnseen splits the user's entries at commas, unless a class has the comma in its name.
+func (r *reading) namedUnseen(c *classTable) (names []string) {
+	for _, entry := range r.options.Unseen {
+		for pieces := strings.Split(entry, ","); len(pieces) > 0; {
+			n := len(pieces)
+			for n > 1 && c.byName.find(strings.Join(pieces[:n], ",")) < 0 {
+				n--
+			}
+			names, pieces = append(names, strings.Join(pieces[:n], ",")), pieces[n:]
+		}
+	}
+	return names
+}
+
+// listedUnseen reads the unseen classes from a list of them, a column beside their descriptions, or a list of the seen.
+func (r *reading) listedUnseen(c *classTable, plan dataset.Plan) ([]int, error) {
+	if unseen, err := r.classList(unseenClasses, c); unseen != nil || err != nil {
+		return unseen, err
+	}
+	for _, column := range r.withKind(unseenClasses) {
+		if column.sheet == c.source.sheet && column.sheet.count == len(c.Names) {
+			return r.unseenColumn(column)
+		}
+	}
+	if len(plan.Lists) > 0 {
+		return nil, nil
+	}
+	seen, err := r.classList(seenClasses, c)
+	var unseen []int
+	for class := range c.Names {
+		if seen != nil && !slices.Contains(seen, class) && !slices.Contains(plan.Validation, class) {
+			unseen = append(unseen, class)
+		}
+	}
+	return unseen, err
+}
+
+func (r *reading) classList(k kind, c *classTable) ([]int, error) {
+	it, err := r.pick(k, "")
+	if it == nil {
+		return nil, err
+	}
+	entries, err := it.entries(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(entries) == len(c.Names) && len(entries) > 2 && every(entries, isFlag) {
+		return flagged(entries, true), nil
+	}
+	return c.findAll(entries, it.blame)
+}
+
+// unseenColumn reads a column such as "unseen" (yes or no) or "split" (seen or unseen) in the table of classes.
+func (r *reading) unseenColumn(it *item) ([]int, error) {
+	it.used = true
+	entries, err := it.entries(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	if every(entries, isFlag) {
+		return flagged(entries, wordsOf(it.name).part().IsTest()), nil
+	}
+	var unseen []int
+	for class, entry := range entries {
+		if part := partOfWord(entry); part == "" {
+			return nil, it.blameRow(class, unknownSplit(entry))
+		} else if part.IsTest() {
+			unseen = append(unseen, class)
+		}
+	}
+	return unseen, nil
+}
+
+var flagWords = map[string]bool{"1": true, "true": true, "yes": true, "0": false, "false": false, "no": false}
+
+func isFlag(entry string) bool { _, ok := flagWords[strings.ToLower(entry)]; return ok }
+
+// flagged returns the positions whose flag has the given value.
+func flagged(entries []string, value bool) []int {
+	positions := []int{}
+	for i, entry := range entries {
+		if flagWords[strings.ToLower(entry)] == value {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+func unknownSplit(word string) *fault.Error {
+	return fault.New("the split is " + fault.Quote(word)).Fix("Use one of: train, val, trainval, test, test_seen, test_unseen.")
+}
+
+// rowLists reads the split from a file for each part, a column of words, or lists and masks of rows.
+func (r *reading) rowLists(s *samples) ([]dataset.RowList, error) {
+	var lists []dataset.RowList
+	if s.batches[0].features.role.part != "" {
+		for _, b := range s.batches {
+			list := dataset.RowList{Part: b.features.role.part, Origin: b.features.origin(), Rows: make([]int, b.rows)}
+			for i := range list.Rows {
+				list.Rows[i] = b.first + i
+			}
+			lists = append(lists, list)
+		}
+		return lists, nil
+	}
+	if it, err := r.pick(splitWords, ""); err != nil {
+		return nil, err
+	} else if it != nil {
+		return r.splitColumn(s.batches[0], it)
+	}
+	return r.indexLists(s)
+}
+
+func (r *reading) splitColumn(b *batch, it *item) ([]dataset.RowList, error) {
+	entries, err := it.entries(r.ctx)
+	if err != nil {
+		return nil, err
+	}
+	entries, from, err := r.align(b, it, entries, "split mark")
+	if err != nil {
+		return nil, err
+	}
+	parts, rows := map[string]dataset.Part{}, map[dataset.Part][]int{}
+	for row, word := range entries {
+		if parts[word] == "" {
+			if parts[word] = partOfWord(word); parts[word] == "" {
+				return nil, it.blameRow(from[row], unknownSplit(word))
+			}
+		}
+		rows[parts[word]] = append(rows[parts[word]], row)
+	}
+	var lists []dataset.RowList
+	for _, part := range dataset.AllParts() {
+		if rows[part] != nil {
+			lists = append(lists, dataset.RowList{Part: part, Rows: rows[part], Origin: dataset.Origin{File: it.file}})
+		}
+	}
+	return lists, nil
+}
+
+func (r *reading) indexLists(s *samples) ([]dataset.RowList, error) {
+	var lists []dataset.RowList
+	indexed := map[int]*item{} // the lists that hold indices, not masks
+	for _, part := range dataset.AllParts() {
+		it, err := r.pick(rowList, part)
+		if err != nil {
+			return nil, err
+		}
+		if it == nil {
+			continue
+		}
+		entries, err := it.entries(r.ctx)
+		if err != nil {
+			return nil, err
+		}
+		list := dataset.RowList{Part: part, Origin: it.origin()}
+		if len(entries) > 2 && every(entries, isFlag) {
+			entries, _, err = r.align(s.batches[0], it, entries, "mask value")
+			list.Rows = flagged(entries, true)
+		} else if list.Rows, err = it.wholeNumbers(entries); len(entries) > 0 {
+			indexed[len(lists)] = it
+		}
+		if err != nil {
+			return nil, err
+		}
+		lists = append(lists, list)
+	}
+	if len(indexed) == 0 {
+		return lists, nil
+	}
+	return lists, r.rebase(s, lists, indexed)
+}
+
+// rebase makes lists of indices count from 0.
+func (r *reading) rebase(s *samples, lists []dataset.RowList, indexed map[int]*item) error {
+	var low, high *item
+	lowest, highest := 0, 0
+	for i, list := range lists {
+		if it := indexed[i]; it != nil {
+			if n := slices.Min(list.Rows); low == nil || n < lowest {
+				low, lowest = it, n
+			}
+			if n := slices.Max(list.Rows); high == nil || n > highest {
+				high, highest = it, n
+			}
+		}
+	}
+	guess := ""
+	switch {
+	case low.fromMATLAB(r.Files) || lowest > 0 && highest >= s.rows:
+		guess = "1"
+	case lowest <= 0:
+		guess = "0"
+	}
+	choice, err := r.decide("rows.base", guess, []string{"0", "1"}, fmt.Sprintf("The split's indices run from %d to %d, for %s. They count from", lowest, highest, fault.Count(s.rows, "row")))
+	base, _ := strconv.Atoi(choice)
+	switch {
+	case err != nil:
+		return err
+	case lowest < base:
+		return low.blame(fault.New(fmt.Sprintf("an index is %d, though this layout counts from %d", lowest, base)).
+			Fix("If the indices count from 0, add 1 to each, or say so in the app or with --assume rows.base=0."))
+	case highest >= s.rows+base:
+		cause := fmt.Sprintf("it reaches %d, but %s has %s", highest, s.batches[0].features.key(), fault.Count(s.rows, "row"))
+		return high.blame(fault.New(cause).Fix("The files may not belong together: use the split that came with these features."))
+	}
+	for i := range indexed {
+		for j := range lists[i].Rows {
+			lists[i].Rows[j] -= base
+		}
+	}
+	return nil
+}

@@ -97,6 +97,12 @@ func HoldOut(rng *rand.Rand, rows []int, share float64) []int {
 type marks struct{ train, test []*RowList }
 
 func (d *Dataset) split() error {
+	if share := d.Plan.TestShare; !(share >= 0 && share <= 0.9) {
+		return fault.New(fmt.Sprintf("the test share is %g", share)).Of(fault.Usage).Fix("Give a fraction up to 0.9, such as 0.2.")
+	}
+	if slices.ContainsFunc(d.Plan.Unseen, func(class int) bool { return class < 0 || class >= len(d.Classes.Names) }) {
+		return fault.New("an unseen class is none of the classes").Fix("Count classes from 0.")
+	}
 	m, err := d.readLists()
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"gzsl/core/dataset"
 	"gzsl/core/fault"
+	"gzsl/core/survey"
 )
 
 // classTable is the classes, and the ways that files may refer to them.
@@ -42,13 +43,17 @@ func (r *reading) readClasses(s *samples) (*classTable, error) {
 			return nil, err
 		}
 	}
+	return c, c.edit(r.options.Edits)
+}
+
+func (c *classTable) edit(edits []survey.Edit) error {
 	c.Descriptions = c.Descriptions.Clone() // the edits must not reach what Files keeps
-	for _, edit := range r.options.Edits {
+	for _, edit := range edits {
 		if class := c.byName.find(edit.Class); class >= 0 && edit.Attribute >= 0 && edit.Attribute < c.Descriptions.Cols {
 			c.Descriptions.Set(class, edit.Attribute, edit.Value)
 		}
 	}
-	return c, dataset.CheckFinite(c.Descriptions, 0, c.Origin)
+	return dataset.CheckFinite(c.Descriptions, 0, c.Origin)
 }
 
 // readDescriptions reads the classes from a table, an array or word vectors. labelled helps to orient them.

@@ -23,7 +23,7 @@ func (r *reading) readPlan(s *samples, c *classTable) (plan dataset.Plan, err er
 	}
 	switch {
 	case len(r.options.Unseen) > 0:
-		plan.Unseen, err = c.findAll(r.namedUnseen(c), func(e *fault.Error) *fault.Error { return e })
+		plan.Unseen, err = c.findTyped(r.options.Unseen)
 	case !slices.ContainsFunc(plan.Lists, func(l dataset.RowList) bool { return l.Part == dataset.TestUnseen }) && !slices.ContainsFunc(r.withKind(descriptions), hasPart):
 		plan.Unseen, err = r.listedUnseen(c, plan)
 	}
@@ -32,9 +32,10 @@ func (r *reading) readPlan(s *samples, c *classTable) (plan dataset.Plan, err er
 
 func hasPart(it *item) bool { return it.used && it.role.part != "" }
 
-// namedUnseen splits the user's entries at commas, unless a class has the comma in its name.
-func (r *reading) namedUnseen(c *classTable) (names []string) {
-	for _, entry := range r.options.Unseen {
+// findTyped resolves the user's entries. It splits them at commas, unless a class has the comma in its name.
+func (c *classTable) findTyped(entries []string) ([]int, error) {
+	var names []string
+	for _, entry := range entries {
 		for pieces := strings.Split(entry, ","); len(pieces) > 0; {
 			n := len(pieces)
 			for n > 1 && c.byName.find(strings.Join(pieces[:n], ",")) < 0 {
@@ -43,7 +44,7 @@ func (r *reading) namedUnseen(c *classTable) (names []string) {
 			names, pieces = append(names, strings.Join(pieces[:n], ",")), pieces[n:]
 		}
 	}
-	return names
+	return c.findAll(names, func(e *fault.Error) *fault.Error { return e })
 }
 
 // listedUnseen reads the unseen classes from a list of them, a column beside their descriptions, or a list of the seen.

@@ -49,10 +49,28 @@ func (f *Files) Dataset(ctx context.Context, options survey.Options) (*dataset.D
 	return d, r.survey, nil
 }
 
-func (r *reading) assemble() (*dataset.Dataset, error) {
-	if share := r.options.TestShare; !(share >= 0 && share <= 0.9) {
-		return nil, fault.New(fmt.Sprintf("the test share is %g", share)).Of(fault.Usage).Fix("Give a fraction up to 0.9, such as 0.2.")
+// Prepared applies the options' unseen classes, split and edits to parts that need no reading.
+func Prepared(parts dataset.Parts, options survey.Options) (d *dataset.Dataset, s survey.Survey, err error) {
+	r, c := (&Files{}).newReading(context.Background(), options), &classTable{Classes: parts.Classes, byName: newIndex(parts.Classes.Names)}
+	if err := cmp.Or(r.checkAssumptions(), c.edit(options.Edits)); err != nil {
+		return nil, s, err
 	}
+	s.Classes = dataset.Census(c.Names, parts.Labels)
+	s.ShowDescriptions(c.Attributes, c.Descriptions)
+	s.Memory = dataset.Memory(parts.Features.Rows, parts.Features.Cols, len(c.Names))
+	parts.Classes, parts.Plan.TestShare, parts.Plan.Seed = c.Classes, options.TestShare, options.SplitSeed
+	if len(options.Unseen) > 0 {
+		if parts.Plan.Unseen, err = c.findTyped(options.Unseen); err != nil {
+			return nil, s, err
+		}
+	}
+	if d, err = dataset.New(parts); err == nil {
+		s.Describe(d.Summary, d.Census(), d.Notes)
+	}
+	return d, s, err
+}
+
+func (r *reading) assemble() (*dataset.Dataset, error) {
 	if err := r.assignRoles(); err != nil {
 		return nil, err
 	}

@@ -112,3 +112,12 @@ func Convert[To, From Float](m Dense[From]) Dense[To] {
 	}
 	return converted
 }
+
+// Identity returns the identity matrix of order n.
+func Identity[T Float](n int) Dense[T] {
+	identity := New[T](n, n)
+	for i := range n {
+		identity.Set(i, i, 1)
+	}
+	return identity
+}

@@ -7,7 +7,7 @@ package progress
 import "context"
 
 // Hook receives the stage in plain words and the share of the whole job that is
-// done. It is called from the goroutine that started the job.
+// done. It is never called from two goroutines at once.
 type Hook func(stage string, done float64)
 
 type key struct{}
@@ -56,4 +56,10 @@ func Report(ctx context.Context, done, total int) error {
 		s.hook(s.stage, s.at(min(1, float64(done)/float64(max(total, 1)))))
 	}
 	return ctx.Err()
+}
+
+// At holds ctx at the point where done of total units are finished, for side work that should not move it.
+func At(ctx context.Context, done, total int) context.Context {
+	share := float64(done) / float64(max(total, 1))
+	return Span(ctx, share, share)
 }

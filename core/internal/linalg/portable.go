@@ -50,6 +50,8 @@ var (
 	scale32, scale64           = scale[float32], scale[float64]
 	affine32, affine64         = affine[float32], affine[float64]
 	addSquares32, addSquares64 = addSquares[float32], addSquares[float64]
+	gate32, gate64             = gate[float32], gate[float64]
+	adam32, adam64             = adam[float32], adam[float64]
 )
 
 func scale[T matrix.Float](alpha T, x, y []T) {

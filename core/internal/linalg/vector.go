@@ -104,3 +104,24 @@ func FirstNonFinite[T matrix.Float](m matrix.Dense[T]) (row, col int, found bool
 	}
 	return 0, 0, false
 }
+
+// UnitRowsIn scales each row z to length 1, where its squared length is z·metric·z. A zero row stays zero.
+func UnitRowsIn[T matrix.Float](rows, metric matrix.Dense[T]) {
+	images := Mul(rows, metric)
+	for i := range rows.Rows {
+		length := math.Sqrt(max(0, float64(Dot(rows.Row(i), images.Row(i)))))
+		Scale(Reciprocal[T](length), rows.Row(i), rows.Row(i))
+	}
+}
+
+// CentreColumns takes the mean row off every row, and returns it.
+func CentreColumns[T matrix.Float](m matrix.Dense[T]) []T {
+	mean := make([]T, m.Cols)
+	for i := range m.Rows {
+		Axpy(1/T(m.Rows), m.Row(i), mean)
+	}
+	for i := range m.Rows {
+		Axpy(-1, mean, m.Row(i))
+	}
+	return mean
+}

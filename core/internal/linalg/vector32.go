@@ -88,3 +88,34 @@ func addSquares32(x, y []float32) {
 	}
 	leaveVectors()
 }
+
+// gate32 computes y = x where sign is positive, and slope·x elsewhere.
+func gate32(sign []float32, slope float32, x, y []float32) {
+	s, zero := simd.BroadcastFloat32s(slope), simd.Float32s{}
+	n, i := s.Len(), 0
+	for ; i+n <= len(x); i += n {
+		v := simd.LoadFloat32s(x[i:])
+		v.IfElse(simd.LoadFloat32s(sign[i:]).Greater(zero), v.Mul(s)).Store(y[i:])
+	}
+	leaveVectors()
+	gate(sign[i:], slope, x[i:], y[i:])
+}
+
+// adam32 is one step of Adam, in one pass over memory. It clears the gradient.
+func adam32(c AdamStep[float32], value, grad, mean, square []float32) {
+	keep1, take1 := simd.BroadcastFloat32s(c.Beta1), simd.BroadcastFloat32s(1-c.Beta1)
+	keep2, take2 := simd.BroadcastFloat32s(c.Beta2), simd.BroadcastFloat32s(1-c.Beta2)
+	rate, epsilon, floor := simd.BroadcastFloat32s(c.Rate), simd.BroadcastFloat32s(c.Epsilon), simd.BroadcastFloat32s(adamFloor)
+	n, i := rate.Len(), 0
+	for ; i+n <= len(value); i += n {
+		g := simd.LoadFloat32s(grad[i:])
+		m := simd.LoadFloat32s(mean[i:]).MulAdd(keep1, g.MulAdd(take1, floor))
+		v := simd.LoadFloat32s(square[i:]).MulAdd(keep2, g.Mul(take2).MulAdd(g, floor))
+		simd.LoadFloat32s(value[i:]).Sub(m.Mul(rate).Div(v.Sqrt().Add(epsilon))).Store(value[i:])
+		m.Store(mean[i:])
+		v.Store(square[i:])
+		simd.Float32s{}.Store(grad[i:])
+	}
+	leaveVectors()
+	adam(c, value[i:], grad[i:], mean[i:], square[i:])
+}

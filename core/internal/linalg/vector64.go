@@ -90,3 +90,34 @@ func addSquares64(x, y []float64) {
 	}
 	leaveVectors()
 }
+
+// gate64 computes y = x where sign is positive, and slope·x elsewhere.
+func gate64(sign []float64, slope float64, x, y []float64) {
+	s, zero := simd.BroadcastFloat64s(slope), simd.Float64s{}
+	n, i := s.Len(), 0
+	for ; i+n <= len(x); i += n {
+		v := simd.LoadFloat64s(x[i:])
+		v.IfElse(simd.LoadFloat64s(sign[i:]).Greater(zero), v.Mul(s)).Store(y[i:])
+	}
+	leaveVectors()
+	gate(sign[i:], slope, x[i:], y[i:])
+}
+
+// adam64 is one step of Adam, in one pass over memory. It clears the gradient.
+func adam64(c AdamStep[float64], value, grad, mean, square []float64) {
+	keep1, take1 := simd.BroadcastFloat64s(c.Beta1), simd.BroadcastFloat64s(1-c.Beta1)
+	keep2, take2 := simd.BroadcastFloat64s(c.Beta2), simd.BroadcastFloat64s(1-c.Beta2)
+	rate, epsilon, floor := simd.BroadcastFloat64s(c.Rate), simd.BroadcastFloat64s(c.Epsilon), simd.BroadcastFloat64s(adamFloor)
+	n, i := rate.Len(), 0
+	for ; i+n <= len(value); i += n {
+		g := simd.LoadFloat64s(grad[i:])
+		m := simd.LoadFloat64s(mean[i:]).MulAdd(keep1, g.MulAdd(take1, floor))
+		v := simd.LoadFloat64s(square[i:]).MulAdd(keep2, g.Mul(take2).MulAdd(g, floor))
+		simd.LoadFloat64s(value[i:]).Sub(m.Mul(rate).Div(v.Sqrt().Add(epsilon))).Store(value[i:])
+		m.Store(mean[i:])
+		v.Store(square[i:])
+		simd.Float64s{}.Store(grad[i:])
+	}
+	leaveVectors()
+	adam(c, value[i:], grad[i:], mean[i:], square[i:])
+}

@@ -1,0 +1,101 @@
+package experiment
+
+import (
+	"slices"
+
+	"gzsl/core/dataset"
+	"gzsl/core/method"
+	"gzsl/core/metric"
+	"gzsl/core/result"
+	"gzsl/core/seed"
+)
+
+const (
+	classFolds = 4
+	heldShare  = 0.2 // of each class's rows stand in for seen test rows
+	// Validation needs only so many rows: this many a class, or this many in all if that is more.
+	rowsPerClass = 50
+	rowsInAll    = 2500
+	// So many training rows give the scale of a model's scores.
+	scaleRows = 512
+)
+
+// layout is how the training rows are divided, for one protocol and seed.
+type layout struct {
+	data     *dataset.Dataset
+	protocol result.Protocol
+	seed     uint64
+	whole    *method.Training
+	// In each fold some classes play unseen, and held-out rows of the others play
+	// seen. The first has the dataset's validation classes, and is every method's meta set.
+	folds []*fold
+	// published is the paper protocol's one split: it has no seen rows.
+	published *fold
+}
+
+type fold struct {
+	train  *method.Training
+	rows   []int // of the dataset, to validate on
+	truth  metric.Truth
+	sample []int // some of its training rows
+}
+
+func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64) *layout {
+	l := &layout{data: d, protocol: protocol, seed: from}
+	seen := d.SeenClasses()
+	groups := classGroups(d, protocol, from)
+	rng, byClass := seed.Stream(from, "validation rows"), d.ByClass(d.Train)
+	most := max(rowsPerClass, rowsInAll/len(seen))
+
+	// A cell for each group's kept rows, and a last for all the held-out rows.
+	cells, heldCell := make([][]int, len(groups)+1), len(groups)
+	held, capped := make([][]int, len(groups)), make([][]int, len(groups))
+	for _, class := range seen {
+		g := slices.IndexFunc(groups, func(group []int) bool { return slices.Contains(group, class) })
+		out := dataset.HoldOut(rng, byClass[class], heldShare)
+		all := seed.Shuffle(rng, slices.Clone(byClass[class]))
+		held[g], capped[g] = append(held[g], out[:min(most, len(out))]...), append(capped[g], all[:min(most, len(all))]...)
+		slices.Sort(out)
+		for _, row := range byClass[class] {
+			cell := g
+			if _, isHeld := slices.BinarySearch(out, row); isHeld && (protocol == result.Calibrated || g > 0) {
+				cell = heldCell
+			}
+			cells[cell] = append(cells[cell], row)
+		}
+	}
+	pool := method.NewPool(d.Features, d.Labels, d.Classes.Unit(), cells, from)
+	l.whole = pool.Training(method.Sequence(len(cells)), method.Sequence(len(d.Seen)))
+
+	candidates := slices.Sorted(slices.Values(seen))
+	newFold := func(trainCells, rows []int) *fold {
+		f := &fold{train: pool.Training(trainCells, candidates), rows: slices.Sorted(slices.Values(rows))}
+		labels := make([]int, len(f.rows))
+		for i, row := range f.rows {
+			labels[i], _ = slices.BinarySearch(candidates, d.Labels[row])
+		}
+		f.truth, f.sample = metric.NewTruth(labels, f.train.Candidates.Seen()), method.Thin(method.Sequence(f.train.Len()), scaleRows)
+		return f
+	}
+	for g := range len(groups) - 1 {
+		others := slices.Delete(method.Sequence(len(groups)), g, g+1)
+		l.folds = append(l.folds, newFold(others, slices.Concat(capped[g], slices.Concat(held[:g]...), slices.Concat(held[g+1:]...))))
+	}
+	if protocol == result.Paper {
+		l.published = newFold([]int{1, heldCell}, cells[0])
+	}
+	return l
+}
+
+// classGroups returns each fold's unseen classes, and last those that are always trained on.
+func classGroups(d *dataset.Dataset, protocol result.Protocol, from uint64) [][]int {
+	seen := d.SeenClasses()
+	size := dataset.FoldSize(len(seen))
+	rest := slices.DeleteFunc(seen, func(class int) bool { return slices.Contains(d.Validation, class) })
+	seed.Shuffle(seed.Stream(from, "class folds"), rest)
+	groups := [][]int{d.Validation}
+	for protocol == result.Calibrated && len(groups) < classFolds && len(rest) >= size {
+		groups, rest = append(groups, rest[:size]), rest[size:]
+	}
+	return append(groups, rest)
+}

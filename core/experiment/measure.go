@@ -1,0 +1,170 @@
+package experiment
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gzsl/core/dataset"
+	"gzsl/core/ensemble"
+	"gzsl/core/matrix"
+	"gzsl/core/method"
+	"gzsl/core/metric"
+	"gzsl/core/model"
+	"gzsl/core/progress"
+	"gzsl/core/result"
+)
+
+// curvePoints is plenty for a chart. The area is measured on the whole curve.
+const curvePoints = 160
+
+// tally is all that the measures need of each test row, so that the scores need not be kept.
+type tally struct {
+	metric.Truth
+	contests []metric.Contest
+	ranks    []int
+	losses   []float64
+	zsl      []int // the prediction among the unseen classes alone
+}
+
+// measure tests a model. labels are the dataset's in the model's numbering, and columns, unless nil, reorders the features.
+func measure(ctx context.Context, m *model.Model, d *dataset.Dataset, labels, columns []int) (*result.Figures, error) {
+	ctx = progress.Stage(ctx, "Testing")
+	rows := d.Test()
+	slices.SortStableFunc(rows, func(a, b int) int { return labels[a] - labels[b] })
+	own := make([]int, len(rows))
+	for i, row := range rows {
+		own[i] = labels[row]
+	}
+	t := &tally{Truth: metric.NewTruth(own, m.Candidates().Seen())}
+	if !t.HasBothSides() {
+		return nil, untestable()
+	}
+	predictor, err := m.Predictor(progress.At(ctx, 0, 1))
+	if err != nil {
+		return nil, err
+	}
+	zsl, err := zslPredictor(progress.At(ctx, 0, 1), m)
+	if err != nil {
+		return nil, err
+	}
+	for some := range slices.Chunk(rows, method.BatchRows) {
+		if err := progress.Report(ctx, len(t.ranks), len(rows)); err != nil {
+			return nil, err
+		}
+		batch := d.Features.Pick(some)
+		if columns != nil {
+			batch = batch.Transpose().Pick(columns).Transpose()
+		}
+		scores, err := predictor.Scores(batch)
+		if err != nil {
+			return nil, err
+		}
+		first := len(t.ranks)
+		t.add(scores, m.Calibration)
+		t.zsl = append(t.zsl, metric.Winners(t.contests[first:], math.Inf(1))...)
+		if zsl != nil {
+			t.repredictUnseen(first, batch, zsl)
+		}
+	}
+	return t.figures(m), nil
+}
+
+// zslPredictor is needed only by an ensemble, whose choice among the unseen classes changes when the seen are taken away.
+func zslPredictor(ctx context.Context, m *model.Model) (func(rows matrix.F32) []int, error) {
+	if _, relative := m.Fitted.(*ensemble.Model); !relative {
+		return nil, nil
+	}
+	unseen := m.Candidates().Unseen()
+	score, err := m.Fitted.Scorer(ctx, m.Candidates().Pick(unseen))
+	return func(rows matrix.F32) (classes []int) {
+		scores := score(rows)
+		for i := range scores.Rows {
+			classes = append(classes, unseen[metric.ArgMax(scores.Row(i))])
+		}
+		return classes
+	}, err
+}
+
+func (t *tally) repredictUnseen(first int, batch matrix.F32, predict func(matrix.F32) []int) {
+	unseen := slices.DeleteFunc(method.Sequence(batch.Rows), func(i int) bool { return t.Seen[t.Labels[first+i]] })
+	for i, class := range predict(batch.Pick(unseen)) {
+		t.zsl[first+unseen[i]] = class
+	}
+}
+
+func (t *tally) add(scores matrix.F32, c metric.Calibration) {
+	t.contests = append(t.contests, metric.Contests(scores, t.Seen)...)
+	row := make([]float64, scores.Cols)
+	for i := range scores.Rows {
+		label := t.Labels[len(t.ranks)]
+		c.Penalise(row, scores.Row(i), t.Seen)
+		t.ranks = append(t.ranks, metric.Rank(row, label))
+		c.Probabilities(row)
+		t.losses = append(t.losses, metric.LogLoss(row[label]))
+	}
+}
+
+func asTop1(p metric.Pair) result.Top1 { return result.Top1{Unseen: p.Unseen, Seen: p.Seen, H: p.H()} }
+
+func (t *tally) figures(m *model.Model) *result.Figures {
+	predictions, curve := metric.Winners(t.contests, m.Calibration.RawPenalty()), t.Curve(t.contests)
+	top5 := t.Share(func(row int) bool { return t.ranks[row] <= 5 })
+	loss := t.ClassMean(func(row int) float64 { return t.losses[row] })
+	f1, accuracy := t.MacroF1(predictions), t.Accuracy(predictions)
+	f := &result.Figures{
+		ZSL: t.Top1(t.zsl).Unseen, Top1: asTop1(t.Top1(predictions)), AUSUC: curve.Area(),
+		UnseenTop5: top5.Unseen, SeenTop5: top5.Seen, HTop5: top5.H(),
+		UnseenF1: f1.Unseen, SeenF1: f1.Seen, HF1: f1.H(),
+		UnseenAccuracy: accuracy.Unseen, SeenAccuracy: accuracy.Seen,
+		LogLoss: &result.LogLoss{UnseenLoss: loss.Unseen, SeenLoss: loss.Seen, MeanLoss: (loss.Unseen + loss.Seen) / 2},
+		Detail:  result.Detail{Curve: thinCurve(curve, m.Calibration.Scale), Classes: t.classes(m, predictions), Hits: make([]byte, (len(predictions)+7)/8)},
+	}
+	if result.Protocol(m.Protocol) == result.Calibrated {
+		f.Uncalibrated = new(asTop1(t.Top1(metric.Winners(t.contests, 0))))
+	}
+	for row, class := range predictions {
+		if class == t.Labels[row] {
+			f.Hits[row/8] |= 1 << (row % 8)
+		}
+	}
+	return f
+}
+
+// thinCurve keeps points that are evenly spaced along the curve, and both its ends.
+func thinCurve(curve metric.Curve, scale float64) (thin result.Curve) {
+	along := func(s metric.Step) float64 { return s.Unseen - s.Seen }
+	gap, next := (along(curve[len(curve)-1])-along(curve[0]))/curvePoints, math.Inf(-1)
+	round := func(v float64) float32 { return float32(math.Round(v*1e5) / 1e5) }
+	for i, step := range curve {
+		if along(step) < next && i < len(curve)-1 {
+			continue
+		}
+		if next = along(step) + gap; i == 0 { // JSON has no −∞, and this end holds up to the next step
+			if step.Penalty = 0; len(curve) > 1 {
+				step.Penalty = curve[1].Penalty
+			}
+		}
+		thin.Penalty = append(thin.Penalty, round(step.Penalty/scale))
+		thin.Unseen, thin.Seen = append(thin.Unseen, round(step.Unseen)), append(thin.Seen, round(step.Seen))
+	}
+	return thin
+}
+
+// classes relies on the rows being ordered by class.
+func (t *tally) classes(m *model.Model, predictions []int) result.Classes {
+	n := len(t.Seen)
+	c := result.Classes{Names: m.Classes.Names, Seen: t.Seen, Rows: t.Counts, Right: make([]int, n), MistakenFor: slices.Repeat([]int{-1}, n)}
+	for class, count := range t.Counts {
+		mistakes := map[int]int{}
+		for _, predicted := range predictions[:count] {
+			if predicted == class {
+				c.Right[class]++
+			} else if mistakes[predicted]++; mistakes[predicted] > mistakes[c.MistakenFor[class]] {
+				c.MistakenFor[class] = predicted
+			}
+		}
+		predictions = predictions[count:]
+	}
+	return c
+}

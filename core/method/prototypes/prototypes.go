@@ -1,0 +1,115 @@
+// Package prototypes is the default method: it predicts where each unseen
+// class's mean lies, and gives a row to the nearest.
+//
+// Rows are scaled to length 1 and whitened by the shrunk within-class
+// covariance. A seen class's prototype is its mean. An unseen class's is a
+// mixture of the seen means, by kernel ridge regression on the descriptions.
+// The score is the cosine. It is our own combination of attribute-to-feature
+// regression, GFZSL and EXEM, and costs one pass over the rows and one Cholesky
+// factorisation.
+package prototypes
+
+import (
+	"context"
+	"slices"
+
+	"gzsl/core/internal/linalg"
+	"gzsl/core/matrix"
+	"gzsl/core/method"
+	"gzsl/core/progress"
+	"gzsl/core/setting"
+)
+
+// Prototypes is the method's settings.
+type Prototypes struct {
+	Norm      method.Norm // UnitLength, or StandardUnit for columns in unlike units
+	Shrinkage float64     // ρ: the covariance is (1 − ρ)Σ + ρ·(its mean variance)·I
+	Eta       float64     // η: the kernel is exp(−η·distance² / the seen classes' median)
+	Lambda    float64     // λ: the regression's ridge
+}
+
+// Definition is the method's entry in the catalog.
+func Definition() method.Definition {
+	norms := []string{string(method.UnitLength), string(method.StandardUnit)}
+	return method.Definition{
+		Method: setting.Method{
+			Name: "prototypes", Title: "Prototypes", Family: "Default",
+			Summary: "Predicts each unseen class's mean from its description, and picks the nearest.",
+			Settings: []setting.Setting{
+				{Name: "norm", Label: "Feature scaling", Help: "Rows to length 1 (l2), after standardising the columns (std-l2), which is tried only if they look unlike.", Default: setting.Word(norms[0]), Choices: norms, Grid: setting.Words(norms...)},
+				{Name: "shrinkage", Label: "Shrinkage, ρ", Help: "Near 1, features are hardly whitened.", Default: setting.Number(0.5), Min: 0.001, Max: 0.999, Grid: setting.Numbers(0.03, 0.1, 0.5, 0.9)},
+				{Name: "eta", Label: "Kernel sharpness, η", Help: "Higher values mix only the most similar seen classes.", Default: setting.Number(0.25), Min: 0.001, Max: 100, Grid: setting.Numbers(0.06, 0.25, 1)},
+				{Name: "lambda", Label: "Ridge, λ", Help: "Higher values give a more cautious mixture.", Default: setting.Number(0.01), Min: 1e-6, Max: 1000, Grid: setting.Numbers(0.001, 0.01, 0.1, 1)},
+			},
+		},
+		New:     func(v setting.Values) method.Method { return fromValues(v) },
+		Restore: restore, Sweep: sweep,
+	}
+}
+
+func fromValues(v setting.Values) Prototypes {
+	return Prototypes{Norm: method.Norm(v.Word("norm")), Shrinkage: v.Number("shrinkage"), Eta: v.Number("eta"), Lambda: v.Number("lambda")}
+}
+
+// Fit whitens the class means.
+func (p Prototypes) Fit(ctx context.Context, t *method.Training) (method.Model, error) {
+	moments, err := t.Moments(ctx, p.Norm)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSpace(moments, p.Shrinkage, new(linalg.Cholesky))
+	return &model{space: s, described: matrix.Convert[float32](t.Descriptions), eta: p.Eta, lambda: p.Lambda}, err
+}
+
+// sweep shares the whitened rows among all kernels, and each kernel among all shrinkages.
+func sweep(ctx context.Context, s method.Search) error {
+	grid := s.Grid
+	if !s.Given.Has("norm") && !s.Train.UnlikeUnits() {
+		grid = slices.DeleteFunc(slices.Clone(grid), func(v setting.Values) bool { return fromValues(v).Norm == method.StandardUnit })
+	}
+	mixer := newMixer(matrix.Convert[float32](s.Train.Descriptions), s.Train.Candidates)
+	var factor linalg.Cholesky
+	byNorm := method.Runs(grid, "norm")
+	for i, sameNorm := range byNorm {
+		ctx := progress.Part(ctx, i, len(byNorm))
+		moments, err := s.Train.Moments(progress.Span(ctx, 0, 0.2), fromValues(sameNorm[0]).Norm)
+		if err != nil {
+			return err
+		}
+		runs := method.Runs(sameNorm, "shrinkage")
+		for j, run := range runs {
+			space, err := newSpace(moments, fromValues(run[0]).Shrinkage, &factor)
+			if err != nil {
+				return err
+			}
+			if err := offerKernels(progress.Part(progress.Span(ctx, 0.2, 1), j, len(runs)), s, run, space, mixer); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func offerKernels(ctx context.Context, s method.Search, run []setting.Values, space *space, mixer *mixer) error {
+	likeness := matrix.New[float32](s.Rows.Rows, space.means.Rows)
+	for first := 0; first < s.Rows.Rows; first += method.BatchRows {
+		if err := progress.Report(ctx, first, s.Rows.Rows); err != nil {
+			return err
+		}
+		last := min(first+method.BatchRows, s.Rows.Rows)
+		space.compare(likeness.Span(first, last), s.Rows.Span(first, last))
+	}
+	scores := matrix.New[float32](s.Rows.Rows, len(s.Train.Candidates.Trained))
+	for _, values := range run {
+		p := fromValues(values)
+		mixtures, err := mixer.mixtures(p.Eta, p.Lambda)
+		if err != nil {
+			return err
+		}
+		space.prototypes(s.Train.Candidates, mixtures).score(scores, likeness)
+		if s.Offer(values, scores); progress.Report(ctx, 1, 1) != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package prototypes
+
+import (
+	"math"
+
+	"gzsl/core/internal/linalg"
+	"gzsl/core/matrix"
+	"gzsl/core/method"
+)
+
+// space is the whitened space: a scaled row x lies at z = U⁻ᵀ(x − centre).
+type space struct {
+	scaler  method.Scaler
+	centre  []float32
+	factor  matrix.F32 // U, upper triangular
+	means   matrix.F32 // of the seen classes, whitened
+	overlap matrix.F64 // of the means with each other
+}
+
+func newSpace(m method.Moments, shrinkage float64, factor *linalg.Cholesky) (*space, error) {
+	width := m.Means.Cols
+	variance := linalg.Trace(m.Scatter) / float64(width)
+	if variance < 1e-20 { // every row is its class's mean, and there is nothing to whiten
+		variance = 1
+	}
+	// A cosine ignores the covariance's scale, so the scatter itself will do.
+	if err := factor.Factorize(m.Scatter, variance*shrinkage/(1-shrinkage)); err != nil {
+		return nil, err
+	}
+	means := m.Means.Clone()
+	centre := linalg.CentreColumns(means)
+	s := &space{scaler: m.Scaler, centre: matrix.Convert[float32](matrix.Of(1, width, centre)).Data, factor: matrix.Convert[float32](factor.U)}
+	whitened := matrix.Convert[float32](means).Transpose()
+	linalg.SolveLower(linalg.Transposed(s.factor), whitened)
+	s.setMeans(whitened.Transpose())
+	return s, nil
+}
+
+func (s *space) setMeans(means matrix.F32) {
+	wide := matrix.Convert[float64](means)
+	s.means, s.overlap = means, linalg.MulT(wide, wide)
+}
+
+// compare writes the product of each whitened row, at length 1, with each seen mean.
+func (s *space) compare(likeness, rows matrix.F32) {
+	const band = 16
+	z, scaled := matrix.New[float32](rows.Cols, rows.Rows), matrix.New[float32](band, rows.Cols)
+	for first := 0; first < rows.Rows; first += band {
+		n := min(band, rows.Rows-first)
+		for i := range n {
+			s.scaler.Apply(rows.Row(first+i), scaled.Row(i))
+			linalg.Axpy(-1, s.centre, scaled.Row(i))
+		}
+		z.Block(0, z.Rows, first, first+n).CopyTransposed(scaled.Span(0, n))
+	}
+	linalg.SolveLower(linalg.Transposed(s.factor), z)
+	squares := make([]float32, rows.Rows)
+	for j := range z.Rows {
+		linalg.AddSquares(z.Row(j), squares)
+	}
+	likeness.CopyTransposed(linalg.Mul(s.means, z))
+	for i, square := range squares {
+		linalg.Scale(linalg.Reciprocal[float32](math.Sqrt(float64(square))), likeness.Row(i), likeness.Row(i))
+	}
+}
+
+// prototypes are the candidates' directions, as multiples of the seen means.
+type prototypes struct {
+	candidates method.Candidates
+	own        []float32  // for each seen class, what scales its mean to length 1
+	mixed      matrix.F32 // a row for each unseen candidate
+}
+
+func (s *space) prototypes(candidates method.Candidates, mixtures matrix.F64) prototypes {
+	p := prototypes{candidates: candidates}
+	for class := range s.means.Rows {
+		p.own = append(p.own, linalg.Reciprocal[float32](math.Sqrt(s.overlap.At(class, class))))
+	}
+	mixtures = mixtures.Clone()
+	linalg.UnitRowsIn(mixtures, s.overlap)
+	p.mixed = matrix.Convert[float32](mixtures)
+	return p
+}
+
+// score writes the cosines.
+func (p prototypes) score(scores, likeness matrix.F32) {
+	unseen := linalg.MulT(likeness, p.mixed)
+	for i := range scores.Rows {
+		out, seen, mixed := scores.Row(i), likeness.Row(i), unseen.Row(i)
+		for candidate, class := range p.candidates.Trained {
+			if class == method.Untrained {
+				out[candidate], mixed = mixed[0], mixed[1:]
+			} else {
+				out[candidate] = seen[class] * p.own[class]
+			}
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package method
+
+import (
+	"math"
+	"slices"
+
+	"gzsl/core/internal/linalg"
+	"gzsl/core/matrix"
+	"gzsl/core/setting"
+)
+
+// Norm is a way to scale features.
+type Norm string
+
+// The norms.
+const (
+	Raw          Norm = "none"
+	UnitLength   Norm = "l2"     // each row to length 1
+	Standard     Norm = "std"    // each column to mean 0 and deviation 1
+	StandardUnit Norm = "std-l2" // the columns, and then the rows
+)
+
+// Scaler applies a norm with what it learnt from training rows. The zero value changes nothing.
+type Scaler struct {
+	shift, gain []float32
+	unit        bool
+}
+
+// Apply writes the scaled row x to out.
+func (s Scaler) Apply(x, out []float32) {
+	if s.shift != nil {
+		linalg.Affine(x, s.shift, s.gain, out)
+		x = out
+	}
+	if s.unit {
+		linalg.Unit(x, out)
+	} else if s.shift == nil {
+		copy(out, x)
+	}
+}
+
+// Rows returns the scaled rows. They are the same matrix if there is nothing to do.
+func (s Scaler) Rows(rows matrix.F32) matrix.F32 {
+	if s.shift == nil && !s.unit {
+		return rows
+	}
+	scaled := matrix.New[float32](rows.Rows, rows.Cols)
+	for i := range rows.Rows {
+		s.Apply(rows.Row(i), scaled.Row(i))
+	}
+	return scaled
+}
+
+// Save adds the scaler to a model's weights.
+func (s Scaler) Save(w Weights) {
+	norms := map[[2]bool]Norm{{false, false}: Raw, {false, true}: UnitLength, {true, false}: Standard, {true, true}: StandardUnit}
+	w.Values["norm"] = setting.Word(string(norms[[2]bool{s.shift != nil, s.unit}]))
+	if s.shift != nil {
+		w.SetVector("shift", s.shift)
+		w.SetVector("gain", s.gain)
+	}
+}
+
+// Scaler reads back what Scaler.Save wrote.
+func (s *Stored) Scaler() Scaler {
+	norm := Norm(s.Word("norm", string(Raw), string(UnitLength), string(Standard), string(StandardUnit)))
+	return norm.scaler(func() (shift, gain []float32) { return s.Vector("shift", s.Features), s.Vector("gain", s.Features) })
+}
+
+func (n Norm) scaler(standardise func() (shift, gain []float32)) Scaler {
+	s := Scaler{unit: n == UnitLength || n == StandardUnit}
+	if n == Standard || n == StandardUnit {
+		s.shift, s.gain = standardise()
+	}
+	return s
+}
+
+// Scaler fits a norm to the training rows.
+func (t *Training) Scaler(n Norm) Scaler {
+	return n.scaler(func() (shift, gain []float32) { return MeasureColumns(t.pool.features, t.rows).Standardise() })
+}
+
+// Columns are each feature's mean and standard deviation.
+type Columns struct{ Means, Deviations []float64 }
+
+// MeasureColumns measures the listed rows.
+func MeasureColumns(features matrix.F32, rows []int) *Columns {
+	c := &Columns{make([]float64, features.Cols), make([]float64, features.Cols)}
+	// Sums are taken about the first row, which spares large offsets a cancellation.
+	origin := features.Row(rows[0])
+	linalg.Ranges(features.Cols, 1024, func(from, to int) {
+		sums, squares, origin := c.Means[from:to], c.Deviations[from:to], origin[from:to]
+		for _, row := range rows {
+			for j, v := range features.Row(row)[from:to] {
+				d := float64(v) - float64(origin[j])
+				sums[j] += d
+				squares[j] += d * d
+			}
+		}
+		for j := range sums {
+			mean := sums[j] / float64(len(rows))
+			sums[j], squares[j] = mean+float64(origin[j]), math.Sqrt(max(0, squares[j]/float64(len(rows))-mean*mean))
+		}
+	})
+	return c
+}
+
+// Standardise returns what takes each column to mean 0 and deviation 1. A constant column only shifts.
+func (c *Columns) Standardise() (shift, gain []float32) {
+	for j, mean := range c.Means {
+		g := linalg.Reciprocal[float32](c.Deviations[j])
+		if g == 0 {
+			g = 1
+		}
+		shift, gain = append(shift, float32(mean)), append(gain, g)
+	}
+	return shift, gain
+}
+
+// poolColumns is measured on a few thousand rows spread over the pool, which is ample for a scale.
+func (p *Pool) poolColumns() *Columns {
+	const enough = 8192
+	if p.columns == nil {
+		rows := slices.Sorted(slices.Values(slices.Concat(p.cells...)))
+		p.columns = MeasureColumns(p.features, Thin(rows, enough))
+	}
+	return p.columns
+}
+
+// Thin returns at most n of the values, evenly spaced.
+func Thin(values []int, n int) []int {
+	thinned := make([]int, min(n, len(values)))
+	for i := range thinned {
+		thinned[i] = values[i*len(values)/len(thinned)]
+	}
+	return thinned
+}
+
+// UnlikeUnits reports whether the columns look like measurements in different
+// units, or sit on large offsets, and not like the output of one network. The
+// answer is the same for every training set of a pool.
+func (t *Training) UnlikeUnits() bool {
+	c := t.pool.poolColumns()
+	spreads := slices.DeleteFunc(slices.Sorted(slices.Values(c.Deviations)), func(d float64) bool { return d == 0 })
+	if len(spreads) == 0 {
+		return false
+	}
+	low, median, high := spreads[len(spreads)/10], spreads[len(spreads)/2], spreads[len(spreads)-1]
+	return high > 8*median || median > 4*low || linalg.Length(c.Means) > 4*linalg.Length(c.Deviations)
+}

@@ -1,0 +1,121 @@
+package method
+
+import (
+	"context"
+	"slices"
+
+	"gzsl/core/matrix"
+	"gzsl/core/progress"
+)
+
+// Pool is all the rows that may be trained on, cut into cells. Every training
+// set is a union of cells, so the statistics of each cell are computed once and
+// serve every fold, the final fit and every method. It is not safe for concurrent use.
+type Pool struct {
+	features     matrix.F32
+	labels       []int
+	descriptions matrix.F64
+	cells        [][]int
+	seed         uint64
+
+	columns *Columns
+	moments map[cellKey]*cellMoments
+}
+
+// NewPool takes each cell's rows of features. labels has a class for every row
+// of features, and descriptions a row of length 1 for every class.
+func NewPool(features matrix.F32, labels []int, descriptions matrix.F64, cells [][]int, seed uint64) *Pool {
+	return &Pool{features: features, labels: labels, descriptions: descriptions, cells: cells, seed: seed, moments: map[cellKey]*cellMoments{}}
+}
+
+// Training is what a method may learn from. It cannot reach any other row.
+type Training struct {
+	// Labels gives each row's position among the training classes.
+	Labels []int
+	// Descriptions has a row for each training class.
+	Descriptions matrix.F64
+	// Candidates are the training classes and those that the model will meet by description alone.
+	Candidates Candidates
+	// Seed fixes whatever the method draws at random.
+	Seed uint64
+
+	pool    *Pool
+	cells   []int
+	rows    []int
+	trained []int // by the pool's class
+}
+
+// Training returns the rows of some cells, to be scored later against the given classes of the pool.
+func (p *Pool) Training(cells, candidates []int) *Training {
+	t := &Training{Seed: p.seed, pool: p, cells: cells, trained: slices.Repeat([]int{Untrained}, p.descriptions.Rows)}
+	for _, cell := range cells {
+		t.rows = append(t.rows, p.cells[cell]...)
+	}
+	slices.Sort(t.rows)
+	for _, row := range t.rows {
+		t.Labels = append(t.Labels, p.labels[row])
+	}
+	classes := slices.Compact(slices.Sorted(slices.Values(t.Labels)))
+	for i, class := range classes {
+		t.trained[class] = i
+	}
+	for i, class := range t.Labels {
+		t.Labels[i] = t.trained[class]
+	}
+	t.Descriptions = p.descriptions.Pick(classes)
+	t.Candidates = Candidates{Descriptions: p.descriptions, Trained: t.trained}.Pick(candidates)
+	return t
+}
+
+// NewTraining makes a training set of all the rows of features. Every class of descriptions is a candidate.
+func NewTraining(features matrix.F32, labels []int, descriptions matrix.F64, seed uint64) *Training {
+	return NewPool(features, labels, descriptions, [][]int{Sequence(features.Rows)}, seed).Training([]int{0}, Sequence(descriptions.Rows))
+}
+
+// Sequence returns 0 to n-1.
+func Sequence(n int) []int {
+	sequence := make([]int, n)
+	for i := range sequence {
+		sequence[i] = i
+	}
+	return sequence
+}
+
+// Len is the number of rows.
+func (t *Training) Len() int { return len(t.rows) }
+
+// Width is the number of features.
+func (t *Training) Width() int { return t.pool.features.Cols }
+
+// Shape is what a model of this set is fitted to.
+func (t *Training) Shape() Shape {
+	return Shape{Features: t.Width(), Attributes: t.Descriptions.Cols, Trained: t.Descriptions.Rows}
+}
+
+// Row returns one row's features, which must not be changed.
+func (t *Training) Row(i int) []float32 { return t.pool.features.Row(t.rows[i]) }
+
+// Gather writes the listed rows, scaled, into the top of a matrix, and returns that part.
+func (t *Training) Gather(into matrix.F32, rows []int, s Scaler) matrix.F32 {
+	for i, row := range rows {
+		s.Apply(t.Row(row), into.Row(i))
+	}
+	return into.Span(0, len(rows))
+}
+
+// Own returns the training classes alone as candidates.
+func (t *Training) Own() Candidates {
+	return Candidates{Descriptions: t.Descriptions, Trained: Sequence(t.Descriptions.Rows)}
+}
+
+// EachBatch passes on all the rows, scaled, in order. first is the number of a batch's first row.
+func (t *Training) EachBatch(ctx context.Context, s Scaler, use func(first int, rows matrix.F32)) error {
+	batch, all := matrix.New[float32](min(BatchRows, t.Len()), t.Width()), Sequence(t.Len())
+	for first := 0; first < t.Len(); first += BatchRows {
+		if err := progress.Report(ctx, first, t.Len()); err != nil {
+			return err
+		}
+		use(first, t.Gather(batch, all[first:min(first+BatchRows, t.Len())], s))
+	}
+	return nil
+}

@@ -9,6 +9,7 @@ import (
 
 	"gzsl/core/fault"
 	"gzsl/core/seed"
+	"gzsl/core/survey"
 )
 
 // Part is a part of a split, as files mark it.
@@ -269,13 +270,10 @@ func (d *Dataset) settle(m marks) {
 	}
 }
 
-// NoUnseen is the cause given when every class has training rows.
-const NoUnseen = "no class is unseen: every class has training rows"
-
 func (d *Dataset) checkClassCounts() error {
 	switch seen := len(d.SeenClasses()); {
 	case seen == len(d.Seen):
-		return fault.New(NoUnseen).Fix("Choose the classes to recognise from descriptions alone: tick them in the app, name them with --unseen, or list them in a file unseen.txt.")
+		return fault.New(survey.NoUnseen).Fix("Choose the classes to recognise from descriptions alone: tick them in the app, name them with --unseen, or list them in a file unseen.txt.")
 	case seen < 2:
 		return fault.New("fewer than two classes have training rows").Fix("Mark rows of at least two classes for training, or choose fewer unseen classes.")
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"slices"
 )
 
 // File is a named run of bytes: on disk, in an archive, or in a browser.
@@ -37,3 +38,33 @@ func (f File) Head(n int) ([]byte, error) {
 
 // DeflateRatio is the most that a byte of deflated data can expand to.
 const DeflateRatio = 1032
+
+// Windowed returns a File over a source where each read is costly, such as a
+// browser's. Small reads are served from one larger. It is not safe for concurrent use.
+func Windowed(name string, size int64, source io.ReaderAt) File {
+	return File{Name: name, Size: size, ReaderAt: &window{source: source, size: size}}
+}
+
+const windowBytes = 512 << 10
+
+type window struct {
+	source       io.ReaderAt
+	size, offset int64
+	held         []byte
+}
+
+func (w *window) ReadAt(p []byte, offset int64) (int, error) {
+	end := offset + int64(len(p))
+	if len(p) > windowBytes/4 || end > w.size {
+		return w.source.ReadAt(p, offset)
+	}
+	if offset < w.offset || end > w.offset+int64(len(w.held)) {
+		length := int(min(windowBytes, w.size-offset))
+		w.offset, w.held = offset, slices.Grow(w.held[:0], length)[:length]
+		if n, err := w.source.ReadAt(w.held, offset); n < length {
+			w.held = w.held[:0]
+			return 0, err
+		}
+	}
+	return copy(p, w.held[offset-w.offset:]), nil
+}

@@ -28,7 +28,7 @@ func FromDisk(paths ...string) ([]format.File, error) {
 			}
 			files = append(files, inside...)
 		case info.Mode().IsRegular():
-			files = append(files, format.File{Name: filepath.Base(root), Size: info.Size(), ReaderAt: diskFile(root)})
+			files = append(files, format.Windowed(filepath.Base(root), info.Size(), diskFile(root)))
 		default:
 			return nil, fault.New("this is a pipe or a device, which cannot be read twice").In(root).Fix("Save the data to a file first.")
 		}
@@ -52,7 +52,7 @@ func filesIn(root string) (files []format.File, err error) {
 		}
 		full := filepath.Join(root, name)
 		if info, err := os.Stat(full); err == nil && info.Mode().IsRegular() { // Stat follows links
-			files = append(files, format.File{Name: folder + "/" + name, Size: info.Size(), ReaderAt: diskFile(full)})
+			files = append(files, format.Windowed(folder+"/"+name, info.Size(), diskFile(full)))
 		}
 		return nil
 	})

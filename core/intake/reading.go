@@ -143,7 +143,7 @@ func (r *reading) decide(key, guess string, choices []string, text string) (stri
 // ask leaves a question open in the survey, and returns it as the refusal.
 func (r *reading) ask(key string, choices []string, text string) *fault.Error {
 	r.survey.Guesses = append(r.survey.Guesses, survey.Guess{Key: key, Choices: choices, Text: text})
-	return fault.New("the files can be read in more than one way").
+	return fault.New(survey.Ambiguous).
 		Fix(fmt.Sprintf("%s Answer in the app, or with --assume %s=CHOICE, where CHOICE is one of: %s.", text, key, strings.Join(choices[:min(len(choices), 12)], ", ")))
 }
 

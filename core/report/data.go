@@ -156,7 +156,7 @@ func resultsCSV(s study.Study, o Options) []byte {
 	for _, set := range s.Sets {
 		for _, r := range set.Results {
 			start := inert.Cells([]string{set.Dataset.Name, r.Method, strconv.FormatUint(r.Seed, 10)})
-			end := append([]string{fraction(r.Penalty), decimals(3)(r.Seconds)},
+			end := append([]string{fraction(r.Penalty), Decimals(3)(r.Seconds)},
 				inert.Cells([]string{string(r.Protocol), r.Preset, strings.ReplaceAll(settingsText(r, nil), "*", ""), set.Dataset.Whole, set.Version})...)
 			for _, middle := range csvMiddles(r, set, columns, o.PerClass) {
 				lines = append(lines, slices.Concat(start, middle, end))

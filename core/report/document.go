@@ -72,15 +72,15 @@ func count(n int) Cell { return figure(strconv.Itoa(n)) }
 // Percent writes a fraction as a percentage to one decimal, without the sign.
 func Percent(fraction float64) string { return strconv.FormatFloat(100*fraction, 'f', 1, 64) }
 
-// statCell writes a mean, and its spread if there were several runs.
-func statCell(s study.Stat, runs int, write func(float64) string) Cell {
+// StatText writes a mean, and its spread if there were several runs.
+func StatText(s study.Stat, runs int, write func(float64) string) string {
 	switch {
 	case math.IsNaN(s.Mean):
-		return figure("–")
+		return "–"
 	case runs > 1:
-		return figure(write(s.Mean) + " ± " + write(s.Deviation))
+		return write(s.Mean) + " ± " + write(s.Deviation)
 	}
-	return figure(write(s.Mean))
+	return write(s.Mean)
 }
 
 // Thousands writes a count with separators.
@@ -102,4 +102,15 @@ func Bytes(n int64) string {
 		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 	}
 	return fmt.Sprintf("%.0f kB", math.Ceil(float64(n)/1e3))
+}
+
+// Duration writes a rough length of time.
+func Duration(seconds float64) string {
+	switch {
+	case seconds >= 5400:
+		return fmt.Sprintf("%.1f h", seconds/3600)
+	case seconds >= 90:
+		return fmt.Sprintf("%.0f min", seconds/60)
+	}
+	return fmt.Sprintf("%.0f s", math.Ceil(seconds))
 }

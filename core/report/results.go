@@ -98,13 +98,14 @@ type column struct {
 	better int // 1 if higher is better, -1 if lower, 0 if neither
 }
 
-func decimals(n int) func(float64) string {
+// Decimals returns a way to write numbers to n places.
+func Decimals(n int) func(float64) string {
 	return func(v float64) string { return strconv.FormatFloat(v, 'f', n, 64) }
 }
 
 func measureColumns(m study.Measure, rows []study.Row) []column {
 	if m.Loss {
-		return []column{{"unseen", m.Unseen, decimals(3), -1}, {"seen", m.Seen, decimals(3), -1}, {"mean", m.Both, decimals(3), -1}}
+		return []column{{"unseen", m.Unseen, Decimals(3), -1}, {"seen", m.Seen, Decimals(3), -1}, {"mean", m.Both, Decimals(3), -1}}
 	}
 	columns := []column{{"unseen", m.Unseen, Percent, 1}, {"seen", m.Seen, Percent, 1}, {"H", m.Both, Percent, 1}}
 	switch m.Name {
@@ -145,7 +146,7 @@ func measureTable(rows []study.Row, m study.Measure, d survey.Summary) Table {
 		}
 		for i, row := range rows {
 			s := row.Stat(c.read)
-			cell := statCell(s, len(row.Runs), c.write)
+			cell := figure(StatText(s, len(row.Runs), c.write))
 			cell.Best = len(rows) > 1 && c.better != 0 && float64(c.better)*s.Mean == best
 			t.Rows[i] = append(t.Rows[i], cell)
 		}
@@ -156,7 +157,7 @@ func measureTable(rows []study.Row, m study.Measure, d survey.Summary) Table {
 			t.Rows[i] = append(t.Rows[i], Cell{Text: BestMember(row)})
 		}
 	}
-	if t.Caption = measureCaption(m, d); runs > 1 {
+	if t.Caption = Caption(m, d); runs > 1 {
 		t.Caption += " Mean ± standard deviation over seeds."
 	}
 	return t
@@ -171,7 +172,8 @@ func BestMember(row study.Row) string {
 	return Percent(h) + " (" + name + ")"
 }
 
-func measureCaption(m study.Measure, d survey.Summary) string {
+// Caption says what a measure's figures are, and what guessing scores.
+func Caption(m study.Measure, d survey.Summary) string {
 	c := Chance(d)
 	switch m.Name {
 	case "top1":
@@ -232,7 +234,7 @@ func classTable(rows []study.Row) Table {
 		}
 		cells := append(texts(name, Side(classes.Seen[class])), count(classes.Rows[class]))
 		for _, row := range rows {
-			cells = append(cells, statCell(row.Stat(func(r result.Result) float64 { return classAccuracy(r.Classes, name, class) }), 1, Percent))
+			cells = append(cells, figure(StatText(row.Stat(func(r result.Result) float64 { return classAccuracy(r.Classes, name, class) }), 1, Percent)))
 		}
 		t.Rows = append(t.Rows, cells)
 	}
@@ -259,7 +261,7 @@ func settingsTable(results []result.Result, rows []study.Row) Table {
 	for _, row := range rows {
 		for _, r := range row.Runs {
 			t.Rows = append(t.Rows, []Cell{
-				{Text: row.Label}, {Text: ProtocolText(r)}, figure(strconv.FormatUint(r.Seed, 10)), figure(decimals(3)(r.Penalty)), figure(decimals(1)(r.Seconds)), {Text: settingsText(r, results)},
+				{Text: row.Label}, {Text: ProtocolText(r)}, figure(strconv.FormatUint(r.Seed, 10)), figure(Decimals(3)(r.Penalty)), figure(Decimals(1)(r.Seconds)), {Text: settingsText(r, results)},
 			})
 		}
 	}

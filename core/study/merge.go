@@ -39,14 +39,15 @@ func Decode(text []byte) ([]result.Set, error) {
 		if len(set.Results) == 0 || set.Dataset.Whole == "" {
 			return nil, fault.New("it holds no results, or no dataset fingerprint").Fix(cure)
 		}
-		if i := slices.IndexFunc(set.Results, func(r result.Result) bool { return !sound(r) }); i >= 0 {
+		if i := slices.IndexFunc(set.Results, func(r result.Result) bool { return !Sound(r) }); i >= 0 {
 			return nil, fault.New(fmt.Sprintf("result %d has no figures, or figures that do not agree", i+1)).Fix(cure)
 		}
 	}
 	return file.Datasets, nil
 }
 
-func sound(r result.Result) bool {
+// Sound reports whether a result that was read back has figures, and lists that agree with each other.
+func Sound(r result.Result) bool {
 	if r.Figures == nil || r.Method == "" {
 		return false
 	}

@@ -113,3 +113,9 @@ func (s *Survey) ShowDescriptions(names []string, descriptions matrix.F32) {
 		s.Descriptions = append(s.Descriptions, descriptions.Row(i))
 	}
 }
+
+// The causes of refusals that a page shows as a question instead.
+const (
+	NoUnseen  = "no class is unseen: every class has training rows"
+	Ambiguous = "the files can be read in more than one way"
+)

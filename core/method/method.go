@@ -82,6 +82,9 @@ type Definition struct {
 	Costly bool
 	// Unscaled methods give scores whose scale changes with the amount of data, unlike cosines or log-likelihoods.
 	Unscaled bool
+	// Refits marks a method that learns from the unseen candidates' descriptions too, so
+	// that adding a class moves the others' scores. For the rest, adding one is exact.
+	Refits bool
 }
 
 // Given returns all that is fixed: the preset's values, and over them the user's.

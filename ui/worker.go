@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gzsl/core/fault"
+	"gzsl/core/progress"
 	"gzsl/core/version"
 	"gzsl/ui/message"
 )
@@ -29,7 +30,7 @@ type call struct {
 	request  message.Request
 	files    []File
 	started  time.Time
-	progress message.Progress
+	progress progress.Update
 	stopping bool
 
 	each func(reply message.Reply, file []byte) // for every reply but the last

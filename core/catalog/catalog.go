@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"gzsl/core/embed"
 	"gzsl/core/ensemble"
 	"gzsl/core/fault"
 	"gzsl/core/method"
+	"gzsl/core/method/cdl"
+	"gzsl/core/method/generative"
 	"gzsl/core/method/linear"
 	"gzsl/core/method/prototypes"
 	"gzsl/core/setting"
@@ -28,6 +31,7 @@ func Standard() Catalog {
 		Methods: []method.Definition{
 			prototypes.Definition(),
 			linear.DeViSEDefinition(), linear.ALEDefinition(), linear.SJEDefinition(), linear.ESZSLDefinition(), linear.SAEDefinition(),
+			cdl.Definition(), generative.CLSWGANDefinition(), generative.VAEGANDefinition(),
 		},
 		Combiners: []ensemble.Definition{
 			ensemble.MajorityVote(), ensemble.MetaDecisionTree(), ensemble.NeuralGate(),
@@ -90,13 +94,20 @@ func (c Catalog) Combiner(name string) (ensemble.Definition, bool) {
 
 // Restore rebuilds a model of the named method.
 func (c Catalog) Restore(name string, s *method.Stored) (method.Model, error) {
-	var m method.Model
+	d, err := c.Method(name)
 	if combiner, ok := c.Combiner(name); ok {
-		m = combiner.RestoreModel(s, c.Methods)
-	} else if d, err := c.Method(name); err == nil {
-		m = d.Restore(s)
-	} else {
+		d.Restore = func(s *method.Stored) method.Model { return combiner.RestoreModel(s, c.Methods) }
+	} else if err != nil {
 		return nil, fault.New("the model's method, " + fault.Quote(name) + ", is not known to this program").Of(fault.Unsupported).Fix("Open it with the version that made it, or a newer one.")
 	}
+	m := embed.Restore(s, d.Restore)
 	return m, s.Err()
+}
+
+// Settings finds the declaration of a method, a combiner or the embedding.
+func (c Catalog) Settings(name string) (setting.Method, error) {
+	if name == embed.Name {
+		return embed.Declaration(), nil
+	}
+	return c.Declaration(name)
 }

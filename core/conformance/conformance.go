@@ -180,10 +180,10 @@ func (s *subject) cancels(t *testing.T) {
 	for _, at := range []float64{0, 0.4} {
 		ctx, cancel := context.WithCancel(t.Context())
 		late := 0
-		_, _, err := experiment.New(s.data, s.methods).Run(progress.With(ctx, func(_ string, done float64) {
+		_, _, err := experiment.New(s.data, s.methods).Run(progress.With(ctx, func(u progress.Update) {
 			if ctx.Err() != nil {
 				late++
-			} else if done >= at {
+			} else if u.Done >= at {
 				cancel()
 			}
 		}), s.recipe)

@@ -8,7 +8,6 @@ import (
 
 	"gzsl/core/fault"
 	"gzsl/core/format"
-	"gzsl/core/internal/linalg"
 	"gzsl/core/survey"
 )
 
@@ -18,12 +17,7 @@ func hex(hash uint64) string { return fmt.Sprintf("%016x", hash) }
 
 // fingerprint hashes each row once, for the fingerprints and to find copies of training rows in test.
 func (d *Dataset) fingerprint() error {
-	rows := make([]uint64, d.Features.Rows)
-	linalg.Ranges(len(rows), 1024, func(from, to int) {
-		for i := from; i < to; i++ {
-			rows[i] = xxhash.Sum64(format.LittleEndian(d.Features.Row(i)))
-		}
-	})
+	rows := RowHashes(d.Features)
 	names := make([]uint64, len(d.Classes.Names))
 	var data, split, descriptions uint64 // sums, which no order changes
 	for class, name := range d.Classes.Names {

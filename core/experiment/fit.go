@@ -69,7 +69,7 @@ func (l *layout) train(ctx context.Context, d method.Definition, given setting.V
 		folds, searchShare = nil, 0
 	case l.protocol == result.Paper:
 		folds, searchShare = []*fold{l.published}, 0.7
-	case d.Costly || !d.Open(given):
+	case d.Costly || !d.Open(given) || len(folds) == 1:
 		folds, searchShare = folds[:1], 0.6
 	}
 	f.values = d.Defaults().With(given)
@@ -87,8 +87,11 @@ func (l *layout) train(ctx context.Context, d method.Definition, given setting.V
 			f.chosen = append(f.chosen, s.Name)
 		}
 	}
-	var err error
-	if f.model, err = d.New(f.values).Fit(progress.Stage(progress.Span(ctx, searchShare, 1), d.Title+": training on all rows"), l.whole); err != nil {
+	ctx, err := l.prepare(progress.Span(ctx, searchShare, 1), l.final)
+	if err != nil {
+		return err
+	}
+	if f.model, err = d.New(f.values).Fit(progress.Stage(ctx, d.Title+": training on all rows"), l.final.train); err != nil {
 		return err
 	}
 	if l.protocol == result.Calibrated {
@@ -106,11 +109,12 @@ func (l *layout) calibrate(ctx context.Context, d method.Definition, f *fit) err
 	if !d.Unscaled {
 		return nil
 	}
-	sample := method.Thin(method.Sequence(l.whole.Len()), scaleRows)
-	rows := l.whole.Gather(matrix.New[float32](len(sample), l.whole.Width()), sample, method.Scaler{})
-	scores, err := method.Score(ctx, f.model, l.whole.Candidates, rows)
+	whole := l.final.train
+	sample := method.Thin(method.Sequence(whole.Len()), scaleRows)
+	rows := whole.Gather(matrix.New[float32](len(sample), whole.Width()), sample, method.Scaler{})
+	scores, err := method.Score(ctx, f.model, whole.Candidates, rows)
 	if err == nil {
-		f.calibration.Scale = metric.Spread(scores, l.whole.Candidates.Seen())
+		f.calibration.Scale = metric.Spread(scores, whole.Candidates.Seen())
 	}
 	return err
 }

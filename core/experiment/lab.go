@@ -14,6 +14,7 @@ import (
 
 	"gzsl/core/catalog"
 	"gzsl/core/dataset"
+	"gzsl/core/embed"
 	"gzsl/core/ensemble"
 	"gzsl/core/fault"
 	"gzsl/core/internal/linalg"
@@ -33,11 +34,14 @@ type Lab struct {
 	catalog catalog.Catalog
 	layout  *layout
 	fits    []*fit // the most recent last
+
+	captions   *dataset.Captions
+	embeddings map[string]*model.Embedding
 }
 
 // New returns a lab for a dataset.
 func New(data *dataset.Dataset, methods catalog.Catalog) *Lab {
-	return &Lab{data: data, catalog: methods}
+	return &Lab{data: data, catalog: methods, embeddings: map[string]*model.Embedding{}}
 }
 
 // Check refuses a recipe that names an unknown method, setting, protocol or preset. It needs no data.
@@ -48,8 +52,11 @@ func Check(r result.Recipe, methods catalog.Catalog) error {
 	if r.Preset != "" && !slices.Contains(setting.Presets(), r.Preset) {
 		return fault.New("there is no preset " + fault.Quote(r.Preset)).Of(fault.Usage).Fix("The presets are: " + strings.Join(setting.Presets(), ", ") + ".")
 	}
-	for _, name := range append(slices.Sorted(maps.Keys(r.Settings)), r.Method) {
-		declaration, err := methods.Declaration(name)
+	if _, err := methods.Declaration(r.Method); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
+		declaration, err := methods.Settings(name)
 		if err != nil {
 			return err
 		}
@@ -79,6 +86,9 @@ func Members(r result.Recipe, methods catalog.Catalog) ([]string, error) {
 // Relevant drops the settings of methods that a recipe does not use.
 func Relevant(r result.Recipe, methods catalog.Catalog) result.Recipe {
 	members, _ := Members(r, methods)
+	if r.Embedding == result.FromCaptions {
+		members = append(members, embed.Name)
+	}
 	r.Settings = maps.Clone(r.Settings)
 	maps.DeleteFunc(r.Settings, func(name string, values setting.Values) bool {
 		return len(values) == 0 || name != r.Method && !slices.Contains(members, name)
@@ -92,8 +102,13 @@ func (l *Lab) Run(ctx context.Context, r result.Recipe) (*model.Model, result.Re
 		return nil, result.Result{}, err
 	}
 	r = Relevant(r, l.catalog)
-	if l.layout == nil || l.layout.protocol != r.EffectiveProtocol() || l.layout.seed != r.Seed {
-		l.layout, l.fits = newLayout(l.data, r.EffectiveProtocol(), r.Seed), nil
+	if key := fmt.Sprint(r.EffectiveProtocol(), r.Seed, r.Embedding, r.Settings[embed.Name]); l.layout == nil || l.layout.key != key {
+		front, err := l.newFront(r)
+		if err != nil {
+			return nil, result.Result{}, err
+		}
+		l.layout, l.fits = newLayout(l.data, r.EffectiveProtocol(), r.Seed, front), nil
+		l.layout.key = key
 	}
 	train := l.fitMethod
 	if _, ok := l.catalog.Combiner(r.Method); ok {
@@ -108,7 +123,7 @@ func (l *Lab) Run(ctx context.Context, r result.Recipe) (*model.Model, result.Re
 	}
 	m := l.asModel(f, r)
 	outcome := describe(m)
-	outcome.Given, outcome.Chosen, outcome.Validation, outcome.Notes = r.Settings, f.chosen, f.validation, f.notes
+	outcome.Given, outcome.Chosen, outcome.Validation, outcome.Notes = r.Settings, f.chosen, f.validation, slices.Concat(l.layout.front.notes, f.notes)
 	start := time.Now()
 	if l.data.Summary.Testable() {
 		if outcome.Figures, err = l.test(progress.Span(ctx, 0.93, 1), f, r); err != nil {
@@ -142,15 +157,19 @@ func (l *Lab) test(ctx context.Context, f *fit, r result.Recipe) (*result.Figure
 }
 
 func (l *Lab) asModel(f *fit, r result.Recipe) *model.Model {
+	fitted := f.model
+	if branch := l.layout.final.branch; branch != nil {
+		fitted = embed.Front{Branch: branch, Inner: fitted}
+	}
 	return &model.Model{
 		Method: f.name, Settings: f.values, Protocol: string(r.EffectiveProtocol()), Preset: r.Preset, Seed: r.Seed, Version: version.String(),
 		Dataset: l.data.Summary, FeatureNames: l.data.FeatureNames, Classes: l.data.Classes,
-		Trained: l.layout.whole.Candidates.Trained, Calibration: f.calibration, Fitted: f.model,
+		Trained: l.layout.final.train.Candidates.Trained, Calibration: f.calibration, Fitted: fitted, Embedding: l.layout.front.label,
 	}
 }
 
 func describe(m *model.Model) result.Result {
-	return result.Result{Method: m.Method, Seed: m.Seed, Protocol: result.Protocol(m.Protocol), Preset: m.Preset, Settings: m.Settings, Penalty: m.Calibration.Penalty}
+	return result.Result{Method: m.Method, Seed: m.Seed, Protocol: result.Protocol(m.Protocol), Preset: m.Preset, Settings: m.Settings, Penalty: m.Calibration.Penalty, Embedding: m.Embedding}
 }
 
 // Compare runs every recipe, in order, and keeps only the results.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gzsl/core/dataset"
+	"gzsl/core/embed"
 	"gzsl/core/method"
 	"gzsl/core/metric"
 	"gzsl/core/result"
@@ -24,8 +25,9 @@ const (
 type layout struct {
 	data     *dataset.Dataset
 	protocol result.Protocol
-	seed     uint64
-	whole    *method.Training
+	key      string
+	front    front
+	final    *fold // all the training rows, and nothing to validate on
 	// In each fold some classes play unseen, and held-out rows of the others play
 	// seen. The first has the dataset's validation classes, and is every method's meta set.
 	folds []*fold
@@ -37,11 +39,12 @@ type fold struct {
 	train  *method.Training
 	rows   []int // of the dataset, to validate on
 	truth  metric.Truth
-	sample []int // some of its training rows
+	sample []int         // some of its training rows
+	branch *embed.Branch // once train has been embedded
 }
 
-func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64) *layout {
-	l := &layout{data: d, protocol: protocol, seed: from}
+func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64, front front) *layout {
+	l := &layout{data: d, protocol: protocol, front: front}
 	seen := d.SeenClasses()
 	groups := classGroups(d, protocol, from)
 	rng, byClass := seed.Stream(from, "validation rows"), d.ByClass(d.Train)
@@ -65,7 +68,8 @@ func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64) *layou
 		}
 	}
 	pool := method.NewPool(d.Features, d.Labels, d.Classes.Unit(), cells, from)
-	l.whole = pool.Training(method.Sequence(len(cells)), method.Sequence(len(d.Seen)))
+	pool.Identity = d.Summary.Whole + string(protocol)
+	l.final = &fold{train: pool.Training(method.Sequence(len(cells)), method.Sequence(len(d.Seen)))}
 
 	candidates := slices.Sorted(slices.Values(seen))
 	newFold := func(trainCells, rows []int) *fold {
@@ -80,6 +84,9 @@ func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64) *layou
 	for g := range len(groups) - 1 {
 		others := slices.Delete(method.Sequence(len(groups)), g, g+1)
 		l.folds = append(l.folds, newFold(others, slices.Concat(capped[g], slices.Concat(held[:g]...), slices.Concat(held[g+1:]...))))
+	}
+	if front.retrains { // an embedding for each fold is costly
+		l.folds = l.folds[:1]
 	}
 	if protocol == result.Paper {
 		l.published = newFold([]int{1, heldCell}, cells[0])

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gzsl/core/dataset"
+	"gzsl/core/embed"
 	"gzsl/core/ensemble"
 	"gzsl/core/matrix"
 	"gzsl/core/method"
@@ -72,7 +73,11 @@ func measure(ctx context.Context, m *model.Model, d *dataset.Dataset, labels, co
 
 // zslPredictor is needed only by an ensemble, whose choice among the unseen classes changes when the seen are taken away.
 func zslPredictor(ctx context.Context, m *model.Model) (func(rows matrix.F32) []int, error) {
-	if _, relative := m.Fitted.(*ensemble.Model); !relative {
+	inner := m.Fitted
+	if front, ok := inner.(embed.Front); ok {
+		inner = front.Inner
+	}
+	if _, relative := inner.(*ensemble.Model); !relative {
 		return nil, nil
 	}
 	unseen := m.Candidates().Unseen()

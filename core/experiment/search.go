@@ -35,6 +35,10 @@ func (l *layout) search(ctx context.Context, d method.Definition, folds []*fold,
 		if len(folds) > 1 {
 			stage += fmt.Sprintf(" on class fold %d of %d", len(folds)-i, len(folds))
 		}
+		ctx, err := l.prepare(progress.Part(ctx, len(folds)-1-i, len(folds)), f)
+		if err != nil {
+			return best, err
+		}
 		s := method.Search{Train: f.train, Rows: l.rowsOf(f, d.Unscaled), Grid: grid, Given: given}
 		s.Merit = func(scores matrix.F32) float64 {
 			_, merit := combine([]verdict{f.judge(scores)})
@@ -51,7 +55,7 @@ func (l *layout) search(ctx context.Context, d method.Definition, folds []*fold,
 			}
 			return merit
 		}
-		if err := d.Try(progress.Stage(progress.Part(ctx, len(folds)-1-i, len(folds)), stage), s); err != nil {
+		if err := d.Try(progress.Stage(ctx, stage), s); err != nil {
 			return best, err
 		}
 	}
@@ -67,9 +71,12 @@ func (l *layout) rowsOf(f *fold, needScale bool) matrix.F32 {
 	if needScale && f.truth.HasBothSides() {
 		sample = f.sample
 	}
-	rows := matrix.New[float32](len(f.rows)+len(sample), l.data.Features.Cols)
-	for i, row := range f.rows {
-		copy(rows.Row(i), l.data.Features.Row(row))
+	rows := matrix.New[float32](len(f.rows)+len(sample), f.train.Width())
+	if f.branch != nil {
+		rows.Span(0, len(f.rows)).CopyFrom(f.branch.Apply(l.data.Features.Pick(f.rows)))
+	}
+	for i := 0; i < len(f.rows) && f.branch == nil; i++ {
+		copy(rows.Row(i), l.data.Features.Row(f.rows[i]))
 	}
 	f.train.Gather(rows.Span(len(f.rows), rows.Rows), sample, method.Scaler{})
 	return rows

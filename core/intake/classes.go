@@ -17,7 +17,6 @@ type classTable struct {
 	nameless bool
 	byName   *index
 	byID     *index // a numeric column beside the names, if there is one
-	base     int    // what the first class is called when labels are positions
 }
 
 func (s *samples) distinctLabels() []string {
@@ -191,18 +190,14 @@ func (r *reading) settleBase(s *samples, c *classTable, labelled []string) error
 	}
 	values, _ := it.wholeNumbers(labelled)
 	lowest, highest := slices.Min(values), slices.Max(values)
-	guess := ""
-	switch {
-	case lowest <= 0 || it.isMatrix():
+	guess := guessBase(lowest, highest, count, it.fromMATLAB(r.Files))
+	if it.isMatrix() {
 		guess = "0"
-	case highest >= count || it.fromMATLAB(r.Files):
-		guess = "1"
 	}
-	base, err := r.decide("labels.base", guess, []string{"0", "1"}, fmt.Sprintf("The labels run from %d to %d, for %s. They count from", lowest, highest, fault.Count(count, "class")))
-	c.base, _ = strconv.Atoi(base)
+	base, err := r.decideBase("labels.base", guess, "The labels", lowest, highest, fault.Count(count, "class"))
 	numbers := make([]string, count)
 	for i := range numbers {
-		numbers[i] = strconv.Itoa(c.base + i)
+		numbers[i] = strconv.Itoa(base + i)
 	}
 	if c.byID = newIndex(numbers); c.nameless {
 		c.Names, c.byName = numbers, c.byID

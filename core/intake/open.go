@@ -222,7 +222,7 @@ func textArray(name string, texts []string) format.Array {
 // openSafetensors also lists the metadata that are JSON lists of text, as the format has no text tensors.
 func openSafetensors(file format.File) ([]format.Array, error) {
 	contents, err := safetensors.Open(file)
-	if contents.Metadata["format"] == "gzsl-model" {
+	if strings.HasPrefix(contents.Metadata["format"], "gzsl-") {
 		return nil, fault.New("this is a saved model, not data").Fix(fmt.Sprintf("Give the features, or open the model with: gzsl inspect %s", path.Base(file.Name)))
 	}
 	for _, key := range slices.Sorted(maps.Keys(contents.Metadata)) {

@@ -3,7 +3,6 @@ package intake
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gzsl/core/dataset"
@@ -220,15 +219,11 @@ func (r *reading) rebase(s *samples, lists []dataset.RowList, indexed map[int]*i
 			}
 		}
 	}
-	guess := ""
-	switch {
-	case low.fromMATLAB(r.Files) || lowest > 0 && highest >= s.rows:
+	guess := guessBase(lowest, highest, s.rows, false)
+	if low.fromMATLAB(r.Files) { // there a 0 is a mistake, and not a convention
 		guess = "1"
-	case lowest <= 0:
-		guess = "0"
 	}
-	choice, err := r.decide("rows.base", guess, []string{"0", "1"}, fmt.Sprintf("The split's indices run from %d to %d, for %s. They count from", lowest, highest, fault.Count(s.rows, "row")))
-	base, _ := strconv.Atoi(choice)
+	base, err := r.decideBase("rows.base", guess, "The split's indices", lowest, highest, fault.Count(s.rows, "row"))
 	switch {
 	case err != nil:
 		return err

@@ -74,6 +74,10 @@ func (r *reading) assemble() (*dataset.Dataset, error) {
 	if err := r.assignRoles(); err != nil {
 		return nil, err
 	}
+	return r.assembleRoles()
+}
+
+func (r *reading) assembleRoles() (*dataset.Dataset, error) {
 	if err := r.neededButUnreadable(); err != nil {
 		return nil, err
 	}
@@ -159,7 +163,7 @@ func (r *reading) missing(k kind, cause, cure string) error {
 			candidates = append(candidates, it.key())
 		}
 	}
-	if len(candidates) > 0 {
+	if len(candidates) > 0 && k != ignored {
 		_ = r.ask(string(k), candidates, fmt.Sprintf("Which of these holds the %s?", k))
 		cure += fmt.Sprintf(" If it has another name, choose it in the app or with --assume %s=%s.", k, candidates[0])
 	}
@@ -186,7 +190,7 @@ func (r *reading) neededButUnreadable() error {
 
 func (r *reading) checkAssumptions() error {
 	for _, key := range r.assumedKeys {
-		if !r.consulted[key] {
+		if !r.consulted[key] && !strings.HasPrefix(key, "captions") { // captions are read apart
 			return fault.New("there is nothing to assume about " + fault.Quote(key+"="+r.options.Assume[key])).Of(fault.Usage).
 				Fix("gzsl inspect lists the items and guesses of a dataset, with their keys.")
 		}

@@ -108,7 +108,9 @@ func (r *reading) listSheet(s *sheet) {
 	})
 	if len(s.block) > 0 {
 		block := &item{file: name, sheet: s, column: wholeBlock, role: named, rank: rank}
-		if !block.isMatrix() && len(s.aside) < 2 {
+		if slices.ContainsFunc(s.aside, func(j int) bool { return wordsOf(s.Columns[j].Name).has("caption") }) && !block.isMatrix() {
+			block.role = roleIgnored
+		} else if !block.isMatrix() && len(s.aside) < 2 {
 			block.role, _ = roleByName(stem(name), false, false)
 		} else if s.looksLikeWordVectors() && (named.kind == "" || named.kind == features) {
 			block.role = role{kind: wordVectors}

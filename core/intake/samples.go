@@ -144,7 +144,7 @@ func (r *reading) orientSamples(block *item, rows, cols, labelled int) (bool, er
 	if distance := func(n int) int { return max(n-labelled, labelled-n) }; distance(cols) < distance(rows) || rows == cols && block.fromMATLAB(r.Files) {
 		guess = inColumns
 	}
-	way, err := r.decide(block.key()+".samples", guess, []string{inRows, inColumns}, fmt.Sprintf("%s is %s, for %s. Samples are in its", block.key(), block.shapeText(), fault.Count(labelled, "label")))
+	way, err := r.decide(block.key()+".samples", guess, []string{inRows, inColumns}, fmt.Sprintf("%s is %s, for %s. Samples are in its", block.key(), block.shapeText(), fault.Count(labelled, "sample")))
 	return way == inColumns, err
 }
 

@@ -174,7 +174,7 @@ func (w words) matrixRole() role {
 	switch {
 	case w.has("words") && !w.has("class"):
 		return role{kind: wordVectors}
-	case w.has("attributes"), w.has("class") && !w.has("labels"), w.has("labels") && w.has("features") && !w.has("plain") && len(w.known) == 2:
+	case w.has("attributes"), w.has("class") && !w.has("labels"):
 		return role{descriptions, w.part()}
 	case w.has("caption"):
 		return role{kind: ignored}

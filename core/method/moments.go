@@ -36,6 +36,20 @@ func (m Moments) IntoGram() matrix.F64 {
 	return m.Scatter
 }
 
+// Whitening returns the average of the class means, and the means less it. It
+// leaves in factor the U for which U⁻ᵀ whitens the within-class covariance,
+// shrunk towards its mean variance, up to a scale.
+func (m Moments) Whitening(shrinkage float64, factor *linalg.Cholesky) (centre []float32, centred matrix.F64, err error) {
+	width := m.Means.Cols
+	variance := linalg.Trace(m.Scatter) / float64(width)
+	if variance < 1e-20 { // every row is its class's mean, and there is nothing to whiten
+		variance = 1
+	}
+	centred = m.Means.Clone()
+	centre = matrix.Convert[float32](matrix.Of(1, width, linalg.CentreColumns(centred))).Data
+	return centre, centred, factor.Factorize(m.Scatter, variance*shrinkage/(1-shrinkage))
+}
+
 // Moments adds up the statistics of the set's cells. The caller may overwrite the result.
 // A standardising norm is fitted to the whole pool, so that the folds can share them.
 func (t *Training) Moments(ctx context.Context, norm Norm) (Moments, error) {

@@ -26,6 +26,9 @@ type Scaler struct {
 	unit        bool
 }
 
+// NewScaler takes shift off each row and multiplies by gain, and then scales to length 1 if unit is set.
+func NewScaler(shift, gain []float32, unit bool) Scaler { return Scaler{shift, gain, unit} }
+
 // Apply writes the scaled row x to out.
 func (s Scaler) Apply(x, out []float32) {
 	if s.shift != nil {
@@ -136,11 +139,12 @@ func Thin(values []int, n int) []int {
 	return thinned
 }
 
-// UnlikeUnits reports whether the columns look like measurements in different
-// units, or sit on large offsets, and not like the output of one network. The
-// answer is the same for every training set of a pool.
-func (t *Training) UnlikeUnits() bool {
-	c := t.pool.poolColumns()
+// UnlikeUnits reports whether the pool's columns are Unlike, so that every fold gets the same answer.
+func (t *Training) UnlikeUnits() bool { return t.pool.poolColumns().Unlike() }
+
+// Unlike reports whether the columns look like measurements in different units,
+// or sit on large offsets, and not like the output of one network.
+func (c *Columns) Unlike() bool {
 	spreads := slices.DeleteFunc(slices.Sorted(slices.Values(c.Deviations)), func(d float64) bool { return d == 0 })
 	if len(spreads) == 0 {
 		return false

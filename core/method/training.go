@@ -2,6 +2,7 @@ package method
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"gzsl/core/matrix"
@@ -17,6 +18,8 @@ type Pool struct {
 	descriptions matrix.F64
 	cells        [][]int
 	seed         uint64
+	// Identity, if set, names the pool's contents, and lets long fits on it resume from checkpoints.
+	Identity string
 
 	columns *Columns
 	moments map[cellKey]*cellMoments
@@ -79,6 +82,39 @@ func Sequence(n int) []int {
 		sequence[i] = i
 	}
 	return sequence
+}
+
+// Identity names the set's contents. It is empty if its pool has none.
+func (t *Training) Identity() string {
+	if t.pool.Identity == "" {
+		return ""
+	}
+	return fmt.Sprint(t.pool.Identity, t.cells, len(t.Candidates.Trained), t.Seed)
+}
+
+// Origins lists where the rows are in the pool's features.
+func (t *Training) Origins() []int { return slices.Clone(t.rows) }
+
+// Mapped returns the same set with other features, a row for each of its own. by names the mapping.
+func (t *Training) Mapped(features matrix.F32, by string) *Training {
+	pool := NewPool(features, t.Labels, t.Descriptions, [][]int{Sequence(t.Len())}, t.Seed)
+	if t.Identity() != "" {
+		pool.Identity = t.Identity() + by
+	}
+	mapped := pool.Training([]int{0}, nil)
+	mapped.Candidates = t.Candidates
+	return mapped
+}
+
+// Map returns every row as f maps it. f gives the same number of columns each time.
+func (t *Training) Map(ctx context.Context, f func(rows matrix.F32) matrix.F32) (mapped matrix.F32, err error) {
+	err = t.EachBatch(ctx, Scaler{}, func(first int, rows matrix.F32) {
+		if rows = f(rows); first == 0 {
+			mapped = matrix.New[float32](t.Len(), rows.Cols)
+		}
+		mapped.Span(first, first+rows.Rows).CopyFrom(rows)
+	})
+	return mapped, err
 }
 
 // Len is the number of rows.

@@ -69,6 +69,9 @@ func (s *Stored) Part(name string) *Stored {
 	return &part
 }
 
+// Text returns a value that is any word.
+func (s *Stored) Text(name string) string { return s.weights.Values.Word(s.prefix + name) }
+
 // Has reports whether an optional tensor is present.
 func (s *Stored) Has(name string) bool { _, ok := s.weights.Tensors[s.prefix+name]; return ok }
 

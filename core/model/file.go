@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gzsl/core/catalog"
 	"gzsl/core/dataset"
@@ -56,7 +55,7 @@ func jsonField[T any](key string, target *T) field {
 func (m *Model) fields(weights *method.Weights) []field {
 	return []field{
 		textField("method", &m.Method), jsonField("settings", &m.Settings),
-		textField("protocol", &m.Protocol), textField("preset", &m.Preset), jsonField("seed", &m.Seed), textField("version", &m.Version),
+		textField("protocol", &m.Protocol), textField("preset", &m.Preset), jsonField("seed", &m.Seed), textField("version", &m.Version), textField("embedding", &m.Embedding),
 		jsonField("dataset", &m.Dataset), textField("dataset_fingerprint", &m.Dataset.Whole), jsonField("feature_names", &m.FeatureNames),
 		jsonField("classes", &m.Classes.Names), jsonField("attributes", &m.Classes.Attributes), jsonField("trained", &m.Trained),
 		jsonField("scaling", &m.Calibration.Scale), jsonField("penalty", &m.Calibration.Penalty), jsonField("sharpness", &m.Calibration.Sharpness),
@@ -69,8 +68,12 @@ func (m *Model) Encode() []byte {
 	weights := method.NewWeights()
 	weights.Include(weightsPart, m.Fitted.Weights())
 	weights.Tensors[descriptionsName] = m.Classes.Descriptions
-	metadata := map[string]string{"format": magic, "format_version": strconv.Itoa(FormatVersion), "checksum": blankChecksum}
-	for _, f := range m.fields(&weights) {
+	return encode(magic, m.fields(&weights), weights)
+}
+
+func encode(kind string, fields []field, weights method.Weights) []byte {
+	metadata := map[string]string{"format": kind, "format_version": strconv.Itoa(FormatVersion), "checksum": blankChecksum}
+	for _, f := range fields {
 		metadata[f.key] = f.encode()
 	}
 	var tensors []safetensors.Tensor
@@ -102,53 +105,55 @@ func checksum(file []byte) (digits []byte, sum string) {
 }
 
 // Is reports whether a file says that it is a model, sound or not.
-func Is(f format.File) bool {
-	kind, _ := format.Sniff(f)
-	if kind != format.Safetensors {
+func Is(f format.File) bool { return claims(f, magic) }
+
+func claims(f format.File, kind string) bool {
+	if sniffed, _ := format.Sniff(f); sniffed != format.Safetensors {
 		return false
 	}
-	head, _ := f.Head(1 << 20)
-	return bytes.Contains(head, []byte(`"`+magic+`"`)) || strings.HasSuffix(f.Name, ".gzsl")
+	head, _ := f.Head(4 << 20)
+	return bytes.Contains(head, []byte(`"`+kind+`"`))
 }
 
 // Open reads and checks a model file, whose method must be in the catalog.
 func Open(ctx context.Context, f format.File, methods catalog.Catalog) (*Model, error) {
-	m, err := decode(ctx, f, methods)
-	return m, fault.InFile(f.Name, err)
-}
-
-func decode(ctx context.Context, f format.File, methods catalog.Catalog) (*Model, error) {
-	notModel := fault.New("this is not a GZSL Lab model").Fix("Give a file that gzsl train wrote, or that the app's Models page downloaded.")
-	if kind, _ := format.Sniff(f); kind != format.Safetensors {
-		return nil, notModel
-	}
-	contents, err := safetensors.Open(f)
-	if err != nil {
-		return nil, err
-	}
-	if contents.Metadata["format"] != magic {
-		return nil, notModel
-	}
-	if version, _ := strconv.Atoi(contents.Metadata["format_version"]); version > FormatVersion {
-		cause := fmt.Sprintf("the model has format version %d, and this program reads up to %d", version, FormatVersion)
-		return nil, fault.New(cause).Of(fault.Unsupported).Fix("Open it with a newer GZSL Lab.")
-	}
 	m, weights := &Model{}, method.NewWeights()
-	if weights.Tensors, err = readTensors(ctx, f); err != nil {
-		return nil, err
-	}
-	for _, field := range m.fields(&weights) {
-		if field.decode(contents.Metadata[field.key]) != nil {
-			return nil, fault.Damaged("its " + field.key + " cannot be read")
-		}
+	wrongKind := fault.New("this is not a GZSL Lab model").Fix("Give a file that gzsl train wrote, or that the app's Models page downloaded.")
+	if err := decode(ctx, f, magic, wrongKind, m.fields(&weights), &weights); err != nil {
+		return nil, fault.InFile(f.Name, err)
 	}
 	m.Classes.Descriptions = weights.Tensors[descriptionsName]
 	shape, err := m.check()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		m.Fitted, err = methods.Restore(m.Method, method.Reopen(weights, shape).Part(weightsPart))
 	}
-	m.Fitted, err = methods.Restore(m.Method, method.Reopen(weights, shape).Part(weightsPart))
-	return m, err
+	return m, fault.InFile(f.Name, err)
+}
+
+func decode(ctx context.Context, f format.File, kind string, wrongKind error, fields []field, weights *method.Weights) error {
+	if sniffed, _ := format.Sniff(f); sniffed != format.Safetensors {
+		return wrongKind
+	}
+	contents, err := safetensors.Open(f)
+	if err != nil {
+		return err
+	}
+	if contents.Metadata["format"] != kind {
+		return wrongKind
+	}
+	if version, _ := strconv.Atoi(contents.Metadata["format_version"]); version > FormatVersion {
+		cause := fmt.Sprintf("the file has format version %d, and this program reads up to %d", version, FormatVersion)
+		return fault.New(cause).Of(fault.Unsupported).Fix("Open it with a newer GZSL Lab.")
+	}
+	if weights.Tensors, err = readTensors(ctx, f); err != nil {
+		return err
+	}
+	for _, field := range fields {
+		if field.decode(contents.Metadata[field.key]) != nil {
+			return fault.Damaged("its " + field.key + " cannot be read")
+		}
+	}
+	return nil
 }
 
 func readTensors(ctx context.Context, f format.File) (map[string]matrix.F32, error) {

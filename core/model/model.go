@@ -19,13 +19,14 @@ import (
 
 // Model is a fitted method with all that is needed to use it. It must not be changed.
 type Model struct {
-	Method   string
-	Settings setting.Values
-	Protocol string
-	Preset   string
-	Seed     uint64
-	Version  string         // of the program that trained it
-	Dataset  survey.Summary // that it was trained on
+	Method    string
+	Settings  setting.Values
+	Protocol  string
+	Preset    string
+	Seed      uint64
+	Embedding string         // what stands in front of the method, in words; empty if nothing does
+	Version   string         // of the program that trained it
+	Dataset   survey.Summary // that it was trained on
 
 	FeatureNames []string // nil if the features had none
 	Classes      dataset.Classes
@@ -85,7 +86,7 @@ func (m *Model) Positions() map[string]int {
 func (m *Model) Card() result.Card {
 	c := result.Card{
 		Method: m.Method, Settings: m.Settings, Protocol: result.Protocol(m.Protocol), Preset: m.Preset, Seed: m.Seed,
-		Penalty: m.Calibration.Penalty, Version: m.Version, Dataset: m.Dataset, Attributes: m.Classes.Attributes,
+		Penalty: m.Calibration.Penalty, Version: m.Version, Dataset: m.Dataset, Attributes: m.Classes.Attributes, Embedding: m.Embedding,
 	}
 	for class, name := range m.Classes.Names {
 		if m.Trained[class] == method.Untrained {

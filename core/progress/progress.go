@@ -6,9 +6,22 @@ package progress
 
 import "context"
 
-// Hook receives the stage in plain words and the share of the whole job that is
-// done. It is never called from two goroutines at once.
-type Hook func(stage string, done float64)
+// Update is how a job stands.
+type Update struct {
+	Stage string  `json:"stage"` // in plain words
+	Done  float64 `json:"done"`  // the share of the whole job
+	// Losses are a network's, if one is training. They are valid only during the call.
+	Losses []Loss `json:"losses,omitempty"`
+}
+
+// Loss is a training loss by name.
+type Loss struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+}
+
+// Hook receives updates. It is never called from two goroutines at once.
+type Hook func(Update)
 
 type key struct{}
 
@@ -51,9 +64,9 @@ func Stage(ctx context.Context, stage string) context.Context {
 }
 
 // Report says that done of total units are finished, and returns the context's error.
-func Report(ctx context.Context, done, total int) error {
+func Report(ctx context.Context, done, total int, losses ...Loss) error {
 	if s := spanOf(ctx); s.hook != nil {
-		s.hook(s.stage, s.at(min(1, float64(done)/float64(max(total, 1)))))
+		s.hook(Update{s.stage, s.at(min(1, float64(done)/float64(max(total, 1)))), losses})
 	}
 	return ctx.Err()
 }

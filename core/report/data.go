@@ -78,6 +78,7 @@ type setJSON struct {
 	Chance      Levels             `json:"chance"`
 	Summary     []summaryJSON      `json:"summary"`
 	Differences []study.Difference `json:"differences,omitempty"`
+	Gains       []study.Gain       `json:"embedding_gains,omitempty"`
 }
 
 type summaryJSON struct {
@@ -92,7 +93,7 @@ func resultsJSON(s study.Study, o Options) ([]byte, error) {
 	var sets []setJSON
 	for _, set := range s.Sets {
 		rows := study.Rows(set.Results)
-		out := setJSON{Set: set, Chance: Chance(set.Dataset), Differences: study.Differences(rows)}
+		out := setJSON{Set: set, Chance: Chance(set.Dataset), Differences: study.Differences(rows), Gains: study.Gains(rows)}
 		for _, row := range rows {
 			summary := summaryJSON{Method: row.Label, Runs: len(row.Runs), Figures: map[string]study.Stat{}}
 			summary.BestMember, summary.MemberH = row.BestMember()

@@ -37,15 +37,15 @@ func nameList(names []string) string {
 func Survey(s survey.Survey) Document {
 	var d Document
 	if s.Dataset != nil {
-		names := func(keep func(survey.Class) bool) (names []string) {
-			for _, class := range slices.DeleteFunc(slices.Clone(s.Classes), func(c survey.Class) bool { return !keep(c) }) {
-				names = append(names, class.Name)
+		var validation []string
+		for _, class := range s.Classes {
+			if class.Validation {
+				validation = append(validation, class.Name)
 			}
-			return names
 		}
 		d.text(Dataset(*s.Dataset), s.Dataset.About, Split(*s.Dataset),
-			"Unseen classes: "+nameList(names(func(c survey.Class) bool { return !c.Seen }))+".",
-			"Validation classes: "+nameList(names(func(c survey.Class) bool { return c.Validation }))+".",
+			"Unseen classes: "+nameList(s.UnseenNames())+".",
+			"Validation classes: "+nameList(validation)+".",
 			fmt.Sprintf("Training needs about %s of memory. Fingerprint %s.", Bytes(s.Memory), s.Dataset.Whole))
 	}
 	items := Table{Caption: "What the files hold. Change a role with --assume ITEM=ROLE.", Header: []string{"item", "shape", "role"}}
@@ -66,7 +66,7 @@ func Survey(s survey.Survey) Document {
 // Card lays out a saved model.
 func Card(c result.Card) Document {
 	var d Document
-	d.table(Table{Header: []string{"model", c.Method}, Rows: [][]Cell{
+	d.table(Table{Header: []string{"model", strings.TrimSuffix(c.Method+", behind "+c.Embedding, ", behind ")}, Rows: [][]Cell{
 		texts("settings", c.Settings.String()),
 		texts("protocol", fmt.Sprintf("%s; seed %d; seen-class penalty %.3f", ProtocolText(result.Result{Protocol: c.Protocol, Preset: c.Preset}), c.Seed, c.Penalty)),
 		texts("takes", fault.Count(c.Dataset.Features, "feature")+"; classes have "+fault.Count(c.Dataset.Attributes, "attribute")),

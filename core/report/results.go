@@ -59,6 +59,7 @@ func (d *Document) addSet(set result.Set, o Options) {
 	for _, m := range o.Measures {
 		d.table(measureTable(rows, m, set.Dataset))
 	}
+	d.table(GainTable(study.Gains(rows)))
 	d.table(DifferenceTable(study.Differences(rows), best.Label))
 	if o.PerClass {
 		d.table(classTable(rows))
@@ -275,6 +276,9 @@ func settingsText(r result.Result, all []result.Result) string {
 		if name, _, _ := strings.Cut(pair, "="); slices.Contains(r.Chosen, name) {
 			text[i] += "*"
 		}
+	}
+	if r.Embedding != "" {
+		text = append(text, "("+strings.TrimSpace(r.Embedding+" "+r.Given["embedding"].String())+")")
 	}
 	for _, m := range r.Members {
 		if !slices.ContainsFunc(all, func(other result.Result) bool { return other.Method == m.Method && other.Seed == r.Seed }) {

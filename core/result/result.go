@@ -31,9 +31,14 @@ type Recipe struct {
 	Protocol Protocol `json:"protocol,omitempty"`
 	Preset   string   `json:"preset,omitempty"`
 	Seed     uint64   `json:"seed"`
+	// Embedding, if set, puts a joint embedding in front of the method: FromCaptions, or the id of a trained one.
+	Embedding string `json:"embedding,omitempty"`
 	// ScoresOnly skips the fit of probabilities, which log loss and a saved model need.
 	ScoresOnly bool `json:"scores_only,omitempty"`
 }
+
+// FromCaptions is the embedding that is trained on the captions of the dataset's training rows.
+const FromCaptions = "captions"
 
 // EffectiveProtocol resolves an empty protocol.
 func (r Recipe) EffectiveProtocol() Protocol {
@@ -48,7 +53,7 @@ func (r Recipe) EffectiveProtocol() Protocol {
 
 // Key is the same for recipes that give the same model.
 func (r Recipe) Key() string {
-	key := fmt.Sprint(r.Method, " ", r.EffectiveProtocol(), " ", r.Preset, " ", r.Seed)
+	key := fmt.Sprint(r.Method, " ", r.EffectiveProtocol(), " ", r.Preset, " ", r.Seed, " ", r.Embedding)
 	for _, name := range slices.Sorted(maps.Keys(r.Settings)) {
 		if len(r.Settings[name]) > 0 {
 			key += fmt.Sprintf(" %s(%s)", name, r.Settings[name])
@@ -134,6 +139,8 @@ type Result struct {
 	Protocol Protocol       `json:"protocol"`
 	Preset   string         `json:"preset,omitempty"`
 	Settings setting.Values `json:"settings"`
+	// Embedding says what stood in front of the method, if anything did.
+	Embedding string `json:"embedding,omitempty"`
 	// Given are the settings that the user fixed, by method. The rest are the preset's, defaults, or chosen on validation.
 	Given   map[string]setting.Values `json:"given,omitempty"`
 	Chosen  []string                  `json:"chosen,omitempty"`
@@ -187,6 +194,7 @@ type Card struct {
 	Preset        string         `json:"preset,omitempty"`
 	Seed          uint64         `json:"seed"`
 	Penalty       float64        `json:"penalty"`
+	Embedding     string         `json:"embedding,omitempty"`
 	Version       string         `json:"version"`
 	Dataset       survey.Summary `json:"dataset"`
 	SeenClasses   []string       `json:"seen_classes"`

@@ -228,4 +228,4 @@ func (m Method) Grid(given Values, paper bool) []Values {
 }
 
 // Presets names the benchmarks that have published settings.
-func Presets() []string { return []string{"cub", "awa1", "awa2", "apy", "sun"} }
+func Presets() []string { return []string{"cub", "awa1", "awa2", "apy", "sun", "flo"} }

@@ -75,7 +75,7 @@ type Row struct {
 
 // Variant is the same for results that differ only in their seed.
 func Variant(r result.Result) string {
-	return result.Recipe{Method: r.Method, Protocol: r.Protocol, Preset: r.Preset, Settings: r.Given}.Key()
+	return result.Recipe{Method: r.Method, Protocol: r.Protocol, Preset: r.Preset, Settings: r.Given, Embedding: r.Embedding}.Key()
 }
 
 // Rows groups results by variant, in the order that they first appear.
@@ -107,9 +107,12 @@ func label(r result.Result, rows []Row) string {
 	if differs(true, func(r result.Result) string { return r.Preset }) && r.Preset != "" {
 		traits = append(traits, "preset "+r.Preset)
 	}
+	if r.Embedding != "" {
+		traits = append(traits, r.Embedding)
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.Given)) {
 		for _, key := range slices.Sorted(maps.Keys(r.Given[name])) {
-			if differs(true, func(r result.Result) string { return fmt.Sprint(r.Given[name].Has(key), r.Given[name][key]) }) {
+			if name+"."+key != "embedding.size" && differs(true, func(r result.Result) string { return fmt.Sprint(r.Given[name].Has(key), r.Given[name][key]) }) {
 				traits = append(traits, strings.TrimPrefix(name+".", r.Method+".")+setting.Values{key: r.Given[name][key]}.String())
 			}
 		}

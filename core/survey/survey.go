@@ -119,3 +119,13 @@ const (
 	NoUnseen  = "no class is unseen: every class has training rows"
 	Ambiguous = "the files can be read in more than one way"
 )
+
+// UnseenNames lists the classes that have no training rows.
+func (s *Survey) UnseenNames() (names []string) {
+	for _, class := range s.Classes {
+		if !class.Seen {
+			names = append(names, class.Name)
+		}
+	}
+	return names
+}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -92,9 +94,10 @@ func (b *Backend) Accept(request message.Request, files []format.File) {
 
 func (c call) hook() progress.Hook {
 	last := time.Now()
-	return func(stage string, done float64) {
+	return func(u progress.Update) {
 		if time.Since(last) >= yieldInterval {
-			c.reply(message.Reply{Progress: &message.Progress{Stage: stage, Done: done}}, nil)
+			u.Losses = slices.DeleteFunc(slices.Clone(u.Losses), func(l progress.Loss) bool { return !(math.Abs(l.Value) < 1e30) }) // JSON has no NaN
+			c.reply(message.Reply{Progress: &u}, nil)
 			c.Yield()
 			last = time.Now()
 		}

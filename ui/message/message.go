@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gzsl/core/fault"
+	"gzsl/core/progress"
 	"gzsl/core/result"
 	"gzsl/core/setting"
 	"gzsl/core/study"
@@ -86,12 +87,6 @@ type Hello struct {
 	Methods []setting.Method `json:"methods"`
 }
 
-// Progress is how far a job is.
-type Progress struct {
-	Stage string  `json:"stage"`
-	Done  float64 `json:"done"`
-}
-
 // Predictions are the first of a file's predictions. All of them come beside the reply, as CSV.
 type Predictions struct {
 	Rows   int                 `json:"rows"`
@@ -104,7 +99,7 @@ type Predictions struct {
 type Reply struct {
 	ID          int                `json:"id"`
 	Hello       *Hello             `json:"hello,omitempty"`
-	Progress    *Progress          `json:"progress,omitempty"`
+	Progress    *progress.Update   `json:"progress,omitempty"`
 	Survey      *survey.Survey     `json:"survey,omitempty"`
 	Entries     []Entry            `json:"entries,omitempty"`
 	Cached      bool               `json:"cached,omitempty"`

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"gzsl/core/experiment"
 	"gzsl/core/fault"
 	"gzsl/core/report"
 	"gzsl/core/result"
@@ -66,44 +65,59 @@ func (a *app) compareCommand() *cobra.Command {
   gzsl compare xlsa17/data/CUB --preset cub --methods study --measures all --report cub.html
   gzsl compare features.csv attributes.csv --unseen zebra,otter --set eszsl.gamma=2`,
 	}
-	names := cmd.Flags().StringSlice("methods", []string{"prototypes", "devise", "ale", "sje", "eszsl", "sae"}, "`LIST` of methods; study is the paper's eleven, and all is every one")
-	complete(cmd, "methods", append(a.methods.Names(), "study", "all")...)
-	recipe := addRecipeFlags(cmd, "fix a setting, as `METHOD.KEY=VALUE`")
-	runs := cmd.Flags().Int("runs", 1, "repeat with `K` seeds in a row, for the mean and spread")
-	output, data := addReportFlags(cmd), addDataFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *runs < 1 || *runs > maxRuns {
-			return usage("--runs is out of range", "Give a number from 1 to 1000.")
-		}
-		recipes, err := recipe.recipes(a.expand(*names), a.methods)
-		if err != nil {
-			return err
-		}
-		options, err := output.check(args)
-		if err != nil {
-			return err
-		}
-		d, err := a.load(cmd.Context(), data, args)
-		if err != nil {
-			return err
-		}
-		var all []result.Recipe
-		for run := range uint64(*runs) {
-			for _, r := range recipes {
-				r.Seed, r.ScoresOnly = r.Seed+run, !slices.ContainsFunc(options.Measures, func(m study.Measure) bool { return m.Loss })
-				all = append(all, r)
-			}
-		}
-		set, err := experiment.New(d, a.methods).Compare(cmd.Context(), all)
-		if err != nil && len(set.Results) > 0 {
-			a.notes([]string{"These are the runs that had finished."})
-			return cmp.Or(err, a.print(report.Write(study.Merge(set), output.format.value, options)))
-		} else if err != nil {
-			return err
-		}
-		return a.writeStudy(cmd.Context(), study.Merge(set), output, options)
-	}
+	c := a.addComparisonFlags(cmd, []string{"prototypes", "devise", "ale", "sje", "eszsl", "sae"}, 1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.compare(cmd.Context(), c, args, study.Fronts) }
 	return cmd
+}
+
+// comparisonFlags are all that a comparison takes.
+type comparisonFlags struct {
+	methods []string
+	runs    int
+	recipe  *recipeFlags
+	front   *frontFlags
+	output  *reportFlags
+	data    *dataFlags
+}
+
+func (a *app) addComparisonFlags(cmd *cobra.Command, methods []string, runs int) *comparisonFlags {
+	c := &comparisonFlags{}
+	cmd.Flags().StringSliceVar(&c.methods, "methods", methods, "`LIST` of methods; study is the first paper's eleven, and all is every one")
+	complete(cmd, "methods", append(a.methods.Names(), "study", "all")...)
+	c.recipe = addRecipeFlags(cmd, "fix a setting, as `METHOD.KEY=VALUE`")
+	cmd.Flags().IntVar(&c.runs, "runs", runs, "repeat with `K` seeds in a row, for the mean and spread")
+	c.front, c.output, c.data = addFrontFlags(cmd), addReportFlags(cmd), addDataFlags(cmd)
+	return c
+}
+
+// compare runs every method behind each of the fronts that arrange makes of the embeddings given.
+func (a *app) compare(ctx context.Context, c *comparisonFlags, args []string, arrange func(embeddings []string) []study.Front) error {
+	if c.runs < 1 || c.runs > maxRuns {
+		return usage("--runs is out of range", "Give a number from 1 to 1000.")
+	}
+	recipes, err := c.recipe.recipes(a.expand(c.methods), c.front.kind(), a.methods)
+	if err != nil {
+		return err
+	}
+	options, err := c.output.check(args)
+	if err != nil {
+		return err
+	}
+	lab, _, embeddings, err := a.lab(ctx, c.front, c.data, args)
+	if err != nil {
+		return err
+	}
+	for i := range recipes {
+		recipes[i].ScoresOnly = !slices.ContainsFunc(options.Measures, func(m study.Measure) bool { return m.Loss })
+	}
+	set, err := lab.Compare(ctx, study.Plan(recipes, arrange(embeddings), c.runs))
+	if err != nil && len(set.Results) > 0 {
+		a.notes([]string{"These are the runs that had finished."})
+		return cmp.Or(err, a.print(report.Write(study.Merge(set), c.output.format.value, options)))
+	} else if err != nil {
+		return err
+	}
+	return a.writeStudy(ctx, study.Merge(set), c.output, options)
 }
 
 // expand resolves the names that stand for several methods, and drops repeats.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"gzsl/core/inert"
+	"gzsl/core/progress"
 	"gzsl/core/report"
 )
 
@@ -16,6 +18,8 @@ const (
 	barSteps = 1000
 	// A job that is over sooner than this shows no bar.
 	barDelay = 250 * time.Millisecond
+	// Without a terminal, a network that is training writes a line this often.
+	logInterval = 30 * time.Second
 )
 
 // console keeps results, notes and the progress bar out of each other's way.
@@ -38,7 +42,12 @@ func newConsole(stdout, stderr io.Writer) *console {
 }
 
 // showProgress is the progress hook. Errors in drawing are not worth stopping for.
-func (c *console) showProgress(stage string, done float64) {
+func (c *console) showProgress(u progress.Update) {
+	if !c.terminal && u.Losses != nil && time.Since(c.started) > logInterval && time.Since(c.drawn) > logInterval {
+		c.drawn = time.Now()
+		left := time.Since(c.started).Seconds() * (1 - u.Done) / max(u.Done, 1e-4)
+		c.say(fmt.Sprintf("%.0f%%, about %s left. %s", 100*u.Done, report.Duration(left), describe(u)))
+	}
 	if !c.terminal || time.Since(c.started) < barDelay || time.Since(c.drawn) < 80*time.Millisecond {
 		return
 	}
@@ -47,12 +56,19 @@ func (c *console) showProgress(stage string, done float64) {
 			progressbar.OptionSetPredictTime(true), progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionUseANSICodes(true))
 		c.stage = ""
 	}
-	if stage != c.stage {
+	if stage := describe(u); stage != c.stage {
 		c.stage = stage
 		columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
 		c.bar.Describe(report.Shorten(inert.Line(stage), max(20, columns-42)))
 	}
-	_ = c.bar.Set(int(done * barSteps))
+	_ = c.bar.Set(int(u.Done * barSteps))
+}
+
+func describe(u progress.Update) string {
+	for _, loss := range u.Losses {
+		u.Stage += fmt.Sprintf(", %s %.3g", loss.Name, loss.Value)
+	}
+	return u.Stage
 }
 
 func (c *console) clearProgress() {

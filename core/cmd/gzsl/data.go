@@ -27,6 +27,7 @@ The simplest layout is two tables: features.csv (id, label, split, then numbers)
 type dataFlags struct {
 	survey.Options
 	assume []string
+	files  *intake.Files // once they are open; nil for an example
 }
 
 func (f *dataFlags) addAssume(cmd *cobra.Command) {
@@ -37,7 +38,13 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	f := &dataFlags{}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringArrayVar(&f.Unseen, "unseen", nil, "the `CLASSES` to keep out of training, with commas between")
-	cmd.Flags().Float64Var(&f.TestShare, "test-share", 0.2, "`SHARE` of each seen class to test on, if the files mark none")
+	cmd.Flags().Float64Var(&f.TestShare, "test-share", 0, "`SHARE` of each seen class to test on, if the files mark none (default 0.2)")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("test-share") && f.TestShare == 0 {
+			return usage("--test-share is 0", "Give a fraction up to 0.9, such as 0.2.")
+		}
+		return nil
+	}
 	cmd.Flags().Uint64Var(&f.SplitSeed, "split-seed", 0, "seed `N` for the test rows and validation classes that are made up")
 	f.addAssume(cmd)
 	return f
@@ -64,26 +71,34 @@ func openFiles(ctx context.Context, paths ...string) (*intake.Files, error) {
 	return intake.Open(ctx, files)
 }
 
-// survey reads DATA. A file or folder wins over an example of the same name.
+// survey reads DATA.
 func (f *dataFlags) survey(ctx context.Context, args []string) (*dataset.Dataset, survey.Survey, error) {
 	options, err := f.options()
 	if err != nil {
 		return nil, survey.Survey{}, err
 	}
-	if f.TestShare == 0 {
-		return nil, survey.Survey{}, usage("--test-share is 0", "Give a fraction up to 0.9, such as 0.2.")
-	}
 	if len(args) == 0 {
 		return example.Load(ctx, example.Names()[0], assets.Read, options)
 	}
-	if _, err := os.Stat(args[0]); err != nil && len(args) == 1 && slices.Contains(example.Names(), args[0]) {
+	if isExample(args) {
 		return example.Load(ctx, args[0], assets.Read, options)
 	}
-	files, err := openFiles(ctx, args...)
-	if err != nil {
+	if f.files, err = openFiles(ctx, args...); err != nil {
 		return nil, survey.Survey{}, err
 	}
-	return files.Dataset(ctx, options)
+	return f.files.Dataset(ctx, options)
+}
+
+// isExample lets a file or folder win over an example of the same name.
+func isExample(args []string) bool {
+	_, err := os.Stat(args[0])
+	return err != nil && len(args) == 1 && slices.Contains(example.Names(), args[0])
+}
+
+func (a *app) guesses(guesses []survey.Guess) {
+	for _, guess := range guesses {
+		a.notes([]string{report.GuessText(guess)})
+	}
 }
 
 // load reads DATA, and says what was guessed.
@@ -105,9 +120,7 @@ func (a *app) load(ctx context.Context, f *dataFlags, args []string) (*dataset.D
 	if used != nil {
 		a.notes([]string{"Read " + strings.Join(used, ", ") + "."})
 	}
-	for _, guess := range s.Guesses {
-		a.notes([]string{report.GuessText(guess)})
-	}
+	a.guesses(s.Guesses)
 	a.notes(s.Notes)
 	return d, nil
 }

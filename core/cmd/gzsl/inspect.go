@@ -2,17 +2,13 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"gzsl/core/dataset"
-	"gzsl/core/intake"
+	"gzsl/core/embed"
 	"gzsl/core/internal/linalg"
 	"gzsl/core/model"
 	"gzsl/core/report"
@@ -35,6 +31,12 @@ func (a *app) inspectCommand() *cobra.Command {
 				return err
 			}
 			return show(a, format, m.Card(), report.Card)
+		} else if err == nil && len(args) == 1 && model.IsEmbedding(file) {
+			e, err := model.OpenEmbedding(cmd.Context(), file)
+			if err != nil {
+				return err
+			}
+			return show(a, format, e.EmbeddingCard, report.EmbeddingCard)
 		}
 		_, s, err := data.survey(cmd.Context(), args)
 		if err != nil {
@@ -62,58 +64,6 @@ func show[T any](a *app, format *choice, value T, layOut func(T) report.Document
 	return a.print([]byte(layOut(value).Text()), nil)
 }
 
-func (a *app) convertCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "convert DATA --to xlsa17|npz|csv -o OUT",
-		Short: "Write a dataset and its split in another layout",
-		Long: `Write a dataset and its split in another layout. OUT is a file for npz, and otherwise a folder:
-res101.mat and att_splits.mat for xlsa17, which most research code reads, or features.csv and attributes.csv.
-
-` + dataHelp,
-		Example: "  gzsl convert features.csv attributes.csv --unseen zebra,otter --to xlsa17 -o my-data",
-		Args:    needs("DATA"),
-	}
-	layouts := map[string]func(*dataset.Dataset) []intake.Output{"xlsa17": intake.ToXLSA17, "npz": intake.ToNPZ, "csv": intake.ToCSV}
-	to := &choice{allowed: []string{"xlsa17", "npz", "csv"}}
-	cmd.Flags().Var(to, "to", "the layout: xlsa17, npz or csv")
-	complete(cmd, "to", to.allowed...)
-	out := cmd.Flags().StringP("output", "o", "", "write to `OUT`")
-	cobra.CheckErr(cmp.Or(cmd.MarkFlagRequired("to"), cmd.MarkFlagRequired("output")))
-	data := addDataFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		d, err := a.load(cmd.Context(), data, args)
-		if err != nil {
-			return err
-		}
-		return a.writeDataset(cmd.Context(), layouts[to.value](d), *out, args)
-	}
-	return cmd
-}
-
-// writeDataset puts the files in a folder, unless there is one and the path names it.
-func (a *app) writeDataset(ctx context.Context, files []intake.Output, out string, inputs []string) error {
-	var outputs []output
-	for _, file := range files {
-		path := filepath.Join(out, file.Name)
-		if len(files) == 1 && filepath.Ext(out) != "" {
-			path = out
-		} else if err := os.MkdirAll(out, 0o777); err != nil {
-			return cannotWrite(out, err)
-		}
-		if err := checkOutput(path, inputs); err != nil {
-			return err
-		}
-		outputs = append(outputs, output{path, file.Write})
-	}
-	if err := writeFiles(ctx, outputs...); err != nil {
-		return err
-	}
-	for _, o := range outputs {
-		a.say("Wrote " + o.path + ".")
-	}
-	return nil
-}
-
 func (a *app) methodsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "methods [NAME]...", Short: "List the methods, or the settings of some", ValidArgs: a.methods.Names(),
@@ -124,13 +74,13 @@ func (a *app) methodsCommand() *cobra.Command {
 		if len(args) == 0 && format.value == "table" {
 			return show(a, format, a.methods.Declarations(), report.Methods)
 		} else if len(args) == 0 {
-			args = []string{"all"}
+			args = []string{"all", embed.Name}
 		}
 		var list struct {
 			Methods []setting.Method `json:"methods"`
 		}
 		for _, name := range a.expand(args) {
-			m, err := a.methods.Declaration(name)
+			m, err := a.methods.Settings(name)
 			if err != nil {
 				return err
 			}

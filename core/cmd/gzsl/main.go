@@ -59,7 +59,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	// Whatever fails before a command starts is a fault of usage.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := cmd.ValidateRequiredFlags()
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
 		return err
 	}
@@ -95,8 +95,8 @@ Settings and the seen-class penalty are chosen on validation classes, never on t
 		Version: version.String(), SilenceErrors: true, SilenceUsage: true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.compareCommand(), a.trainCommand(), a.evaluateCommand(), a.predictCommand(), a.inspectCommand(),
-		a.convertCommand(), a.reportCommand(), a.methodsCommand(), a.versionCommand())
+	root.AddCommand(a.resumable(a.compareCommand()), a.resumable(a.trainCommand()), a.evaluateCommand(), a.predictCommand(), a.inspectCommand(),
+		a.convertCommand(), a.embedCommand(), a.reportCommand(), a.methodsCommand(), a.versionCommand())
 	return root
 }
 

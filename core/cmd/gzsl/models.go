@@ -32,25 +32,26 @@ func (a *app) trainCommand() *cobra.Command {
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 	name := cmd.Flags().String("method", catalog.Default, "the method's `NAME` (gzsl methods lists them)")
 	complete(cmd, "method", a.methods.Names()...)
-	recipe, output, data := addRecipeFlags(cmd, "fix a setting, as `KEY=VALUE`"), addReportFlags(cmd), addDataFlags(cmd)
+	recipe, front, output, data := addRecipeFlags(cmd, "fix a setting, as `KEY=VALUE`"), addFrontFlags(cmd), addReportFlags(cmd), addDataFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
-		recipes, err := recipe.recipes([]string{strings.ToLower(*name)}, a.methods)
+		recipes, err := recipe.recipes([]string{strings.ToLower(*name)}, front.kind(), a.methods)
 		if err != nil {
 			return err
 		}
 		options, err := output.check(args)
-		if *path == "" {
-			return usage("-o is empty", "Name the model's file.")
+		if *path == "" || len(front.embeddings) > 1 {
+			return usage("a model needs one file, and takes at most one embedding", "Check -o and --embedding.")
 		}
-		if err = cmp.Or(err, checkOutput(*path, args)); err != nil {
+		if err = cmp.Or(err, checkOutput(*path, slices.Concat(args, front.embeddings, []string{front.captions}))); err != nil {
 			return err
 		}
-		d, err := a.load(ctx, data, args)
+		lab, d, embeddings, err := a.lab(ctx, front, data, args)
 		if err != nil {
 			return err
 		}
-		m, outcome, err := experiment.New(d, a.methods).Run(ctx, recipes[0])
+		recipes[0].Embedding = embeddings[0]
+		m, outcome, err := lab.Run(ctx, recipes[0])
 		if err != nil {
 			return err
 		}

@@ -33,14 +33,14 @@ func addRecipeFlags(cmd *cobra.Command, setUsage string) *recipeFlags {
 }
 
 // recipes returns a checked recipe for each method.
-func (f *recipeFlags) recipes(names []string, methods catalog.Catalog) (recipes []result.Recipe, err error) {
+func (f *recipeFlags) recipes(names []string, embedding string, methods catalog.Catalog) (recipes []result.Recipe, err error) {
 	settings, err := f.settings(names, methods)
 	if err != nil {
 		return nil, err
 	}
 	used := map[string]bool{}
 	for _, name := range names {
-		r := result.Recipe{Method: name, Settings: settings, Protocol: result.Protocol(strings.ToLower(f.protocol)), Preset: strings.ToLower(f.preset), Seed: f.seed}
+		r := result.Recipe{Method: name, Settings: settings, Protocol: result.Protocol(strings.ToLower(f.protocol)), Preset: strings.ToLower(f.preset), Seed: f.seed, Embedding: embedding}
 		if err := experiment.Check(r, methods); err != nil {
 			return nil, err
 		}
@@ -52,7 +52,7 @@ func (f *recipeFlags) recipes(names []string, methods catalog.Catalog) (recipes 
 	}
 	for _, owner := range slices.Sorted(maps.Keys(settings)) {
 		if !used[owner] {
-			return nil, usage("--set names "+owner+", which is not being run", "Add it to the methods, or remove the setting.")
+			return nil, usage("--set names "+owner+", which is not being run", "Add it to the methods (or give --captions, for the embedding), or remove the setting.")
 		}
 	}
 	return recipes, nil
@@ -73,7 +73,7 @@ func (f *recipeFlags) settings(names []string, methods catalog.Catalog) (map[str
 		var unknown error
 		taken := false
 		for _, owner := range owners {
-			declaration, err := methods.Declaration(owner)
+			declaration, err := methods.Settings(owner)
 			if err != nil {
 				return nil, err
 			}

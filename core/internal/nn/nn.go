@@ -114,3 +114,34 @@ func Add[T matrix.Float](sum matrix.Dense[T], alpha T, m matrix.Dense[T]) {
 		linalg.Axpy(alpha, m.Row(i), sum.Row(i))
 	}
 }
+
+// Values lists the params' weights.
+func Values[T matrix.Float](params []*Param[T]) (values []matrix.Dense[T]) {
+	for _, p := range params {
+		values = append(values, p.Value)
+	}
+	return values
+}
+
+// Clones copies matrices.
+func Clones[T matrix.Float](originals []matrix.Dense[T]) (clones []matrix.Dense[T]) {
+	for _, m := range originals {
+		clones = append(clones, m.Clone())
+	}
+	return clones
+}
+
+// Overwrite copies each matrix over its counterpart.
+func Overwrite[T matrix.Float](to, from []matrix.Dense[T]) {
+	for i, m := range from {
+		to[i].CopyFrom(m)
+	}
+}
+
+// Follow moves a running average of weights a share of the way to the present ones.
+func Follow[T matrix.Float](average, present []matrix.Dense[T], share T) {
+	for i, m := range present {
+		linalg.Scale(1-share, average[i].Data, average[i].Data)
+		linalg.Axpy(share, m.Data, average[i].Data)
+	}
+}

@@ -10,8 +10,8 @@ import (
 // Adam is the optimiser of Kingma and Ba, with β2 = 0.999 and ε = 1e-8.
 type Adam[T matrix.Float] struct {
 	Rate, Beta1 float64
-	Steps       int
 
+	steps   matrix.Dense[T] // the count, as thousands and units so that float32 holds it
 	params  []*Param[T]
 	moments []matrix.Dense[T] // for each param, two rows: the running mean and square
 	pieces  []piece
@@ -25,7 +25,7 @@ type piece struct{ param, from, to int }
 // NewAdam starts optimising the params.
 func NewAdam[T matrix.Float](rate, beta1 float64, params ...*Param[T]) *Adam[T] {
 	const pieceSize = 1 << 17
-	a := &Adam[T]{Rate: rate, Beta1: beta1, params: params}
+	a := &Adam[T]{Rate: rate, Beta1: beta1, params: params, steps: matrix.New[T](1, 2)}
 	for i, p := range params {
 		n := len(p.Value.Data)
 		a.moments = append(a.moments, matrix.New[T](2, n))
@@ -44,8 +44,9 @@ func NewAdam[T matrix.Float](rate, beta1 float64, params ...*Param[T]) *Adam[T] 
 // Step moves the weights and clears their gradients.
 func (a *Adam[T]) Step() {
 	const beta2, epsilon = 0.999, 1e-8
-	a.Steps++
-	first, second := 1-math.Pow(a.Beta1, float64(a.Steps)), math.Sqrt(1-math.Pow(beta2, float64(a.Steps)))
+	steps := 1000*int(a.steps.Data[0]) + int(a.steps.Data[1]) + 1
+	a.steps.Data[0], a.steps.Data[1] = T(steps/1000), T(steps%1000)
+	first, second := 1-math.Pow(a.Beta1, float64(steps)), math.Sqrt(1-math.Pow(beta2, float64(steps)))
 	a.step = linalg.AdamStep[T]{Rate: T(a.Rate * second / first), Beta1: T(a.Beta1), Beta2: beta2, Epsilon: T(epsilon * second)}
 	if len(a.pieces) > len(a.params) {
 		linalg.Parallel(len(a.pieces), a.update)
@@ -56,12 +57,12 @@ func (a *Adam[T]) Step() {
 	}
 }
 
-// State lists the weights and their moments, which with Steps are all that a checkpoint needs.
+// State is all that a checkpoint needs: the weights, their moments and the count of steps.
 func (a *Adam[T]) State() (state []matrix.Dense[T]) {
 	for i, p := range a.params {
 		state = append(state, p.Value, a.moments[i])
 	}
-	return state
+	return append(state, a.steps)
 }
 
 // MomentumStep is one step of gradient descent with momentum. The gradients

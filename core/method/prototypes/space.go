@@ -18,18 +18,11 @@ type space struct {
 }
 
 func newSpace(m method.Moments, shrinkage float64, factor *linalg.Cholesky) (*space, error) {
-	width := m.Means.Cols
-	variance := linalg.Trace(m.Scatter) / float64(width)
-	if variance < 1e-20 { // every row is its class's mean, and there is nothing to whiten
-		variance = 1
-	}
-	// A cosine ignores the covariance's scale, so the scatter itself will do.
-	if err := factor.Factorize(m.Scatter, variance*shrinkage/(1-shrinkage)); err != nil {
+	centre, means, err := m.Whitening(shrinkage, factor)
+	if err != nil {
 		return nil, err
 	}
-	means := m.Means.Clone()
-	centre := linalg.CentreColumns(means)
-	s := &space{scaler: m.Scaler, centre: matrix.Convert[float32](matrix.Of(1, width, centre)).Data, factor: matrix.Convert[float32](factor.U)}
+	s := &space{scaler: m.Scaler, centre: centre, factor: matrix.Convert[float32](factor.U)}
 	whitened := matrix.Convert[float32](means).Transpose()
 	linalg.SolveLower(linalg.Transposed(s.factor), whitened)
 	s.setMeans(whitened.Transpose())

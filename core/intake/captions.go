@@ -1,0 +1,245 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+
+	"gzsl/core/dataset"
+	"gzsl/core/fault"
+	"gzsl/core/matrix"
+	"gzsl/core/progress"
+	"gzsl/core/survey"
+)
+
+// HasCaptions reports whether anything in the files is named as captions are.
+func (f *Files) HasCaptions(ctx context.Context) bool {
+	r := f.newReading(ctx, survey.Options{})
+	return r.assignRoles() == nil && len(r.captionItems()) > 0
+}
+
+// captionItems lists plain captions first, and then text vectors.
+func (r *reading) captionItems() (items []*item) {
+	for _, text := range []bool{true, false} {
+		for _, it := range r.items {
+			w := wordsOf(it.title())
+			if w.has("caption") && !w.has("image", "ids", "rows") && it.isText() == text && (text || it.isMatrix()) {
+				items = append(items, it)
+			}
+		}
+	}
+	return items
+}
+
+// Captions reads the captions in the files, and finds each one's row in a dataset.
+func (f *Files) Captions(ctx context.Context, d *dataset.Dataset, options survey.Options) (dataset.Captions, []survey.Guess, error) {
+	r := f.newReading(progress.Stage(ctx, "Reading the captions"), options)
+	r.predicting = true
+	if err := r.assignRoles(); err != nil {
+		return dataset.Captions{}, nil, err
+	}
+	c, err := r.readCaptions(d.IDs, d.Features.Rows)
+	return c, r.survey.Guesses, err
+}
+
+func (r *reading) readCaptions(rowIDs []string, rows int) (c dataset.Captions, err error) {
+	candidates := r.captionItems()
+	if len(candidates) == 0 {
+		return c, r.missing(ignored, "there are no captions", `Add a table with the columns "image" and "caption", or the arrays "text_features" and "text_image".`)
+	}
+	it := candidates[0]
+	if len(candidates) > 1 {
+		key, err := r.decide("captions", it.key(), keysOf(candidates), "The captions are")
+		if err != nil {
+			return c, err
+		}
+		it = candidates[slices.Index(keysOf(candidates), key)]
+	}
+	if c.Rows, err = r.captionRows(it, rowIDs, rows); err != nil {
+		return c, err
+	}
+	count := 0
+	if it.isText() {
+		c.Texts, err = it.entries(r.ctx)
+		count = len(c.Texts)
+	} else if c.Vectors, err = r.readOriented(it, len(c.Rows)); err == nil {
+		count = c.Vectors.Rows
+	}
+	if err == nil && c.Rows == nil && count%rows == 0 {
+		r.note("Nothing says which image a caption is of, so each was given %d in a row.", count/rows)
+		for i := range count {
+			c.Rows = append(c.Rows, i/(count/rows))
+		}
+	}
+	if err == nil {
+		err = c.Check(rows)
+	}
+	return c, fault.InFile(it.file, err)
+}
+
+// readOriented reads a matrix with a row for each sample. Without their number, MATLAB's are in columns.
+func (r *reading) readOriented(it *item, samples int) (matrix.F32, error) {
+	rows, cols, err := it.grid(r.ctx)
+	if err != nil {
+		return matrix.F32{}, err
+	}
+	if samples == 0 {
+		samples = map[bool]int{false: rows, true: cols}[it.fromMATLAB(r.Files)]
+	}
+	transposed, err := r.orientSamples(it, rows, cols, samples)
+	if transposed {
+		rows, cols = cols, rows
+	}
+	if err == nil {
+		err = r.checkSize(it, rows, cols, 0)
+	}
+	if err != nil {
+		return matrix.F32{}, err
+	}
+	m := matrix.New[float32](rows, cols)
+	return m, r.readBatch(&batch{features: it, transposed: transposed}, 0, 1, m, nil)
+}
+
+// captionRows finds each caption's image: by name if a list beside the captions has the rows' ids, or else by number.
+func (r *reading) captionRows(captions *item, rowIDs []string, rows int) ([]int, error) {
+	var numbered *item
+	position := map[string]int{}
+	for row, id := range rowIDs {
+		position[id], position[path.Base(id)] = row, row
+	}
+	for _, it := range r.items {
+		w := wordsOf(it.title())
+		beside := it.isColumn() && it.sheet == captions.sheet || !it.isColumn() && w.has("caption")
+		if !beside || it == captions || it.isMatrix() || !w.has("image", "ids", "rows") || w.strange > 0 {
+			continue
+		}
+		entries, err := it.entries(r.ctx)
+		if err != nil {
+			return nil, err
+		}
+		if known := func(id string) bool { _, ok := position[id]; return ok }; slices.ContainsFunc(entries, known) && (it.isText() || every(entries, known)) {
+			found := make([]int, len(entries))
+			for i, id := range entries {
+				if found[i] = position[id]; !known(id) {
+					return nil, it.blameRow(i, fault.New("there is no image "+fault.Quote(id)+" among the features").Fix("Remove its captions, or check that the files belong together."))
+				}
+			}
+			return found, nil
+		}
+		if !it.isText() && (numbered == nil || w.has("image")) {
+			numbered = it
+		}
+	}
+	if numbered == nil {
+		return nil, nil
+	}
+	return r.numberedRows(numbered, rows)
+}
+
+func (r *reading) numberedRows(it *item, rows int) ([]int, error) {
+	entries, err := it.entries(r.ctx)
+	if err != nil || len(entries) == 0 {
+		return nil, err
+	}
+	found, err := it.wholeNumbers(entries)
+	if err != nil {
+		return nil, err
+	}
+	lowest, highest := slices.Min(found), slices.Max(found)
+	base, err := r.decideBase("captions.base", guessBase(lowest, highest, rows, it.fromMATLAB(r.Files) || it.isColumn()), "The captions' image numbers", lowest, highest, fault.Count(rows, "row"))
+	for i := range found {
+		found[i] -= base
+	}
+	return found, err
+}
+
+// guessBase says whether numbers for count things start at 0 or 1, or nothing if both fit.
+func guessBase(lowest, highest, count int, usuallyFromOne bool) string {
+	switch {
+	case lowest <= 0:
+		return "0"
+	case highest >= count || usuallyFromOne:
+		return "1"
+	}
+	return ""
+}
+
+func (r *reading) decideBase(key, guess, what string, lowest, highest int, among string) (int, error) {
+	choice, err := r.decide(key, guess, []string{"0", "1"}, fmt.Sprintf("%s run from %d to %d, for %s. They count from", what, lowest, highest, among))
+	base, _ := strconv.Atoi(choice)
+	return base, err
+}
+
+// Pairs reads images with captions. If the files are a zero-shot dataset, only its training rows are trained on.
+func (f *Files) Pairs(ctx context.Context, options survey.Options) (dataset.Pairs, survey.Survey, error) {
+	r := f.newReading(progress.Stage(ctx, "Reading the pairs"), options)
+	r.predicting = true
+	p, err := r.readPairs()
+	if err == nil {
+		err = r.checkAssumptions()
+	}
+	return p, r.survey, err
+}
+
+func (r *reading) readPairs() (p dataset.Pairs, err error) {
+	if err := r.assignRoles(); err != nil {
+		return p, err
+	}
+	p.Name = r.Name
+	var rowIDs []string
+	if len(r.withKind(labels)) > 0 && len(r.withKind(descriptions, wordVectors)) > 0 {
+		r.predicting = false
+		d, err := r.assembleRoles()
+		if err != nil {
+			return p, err
+		}
+		p.Images, p.Labels, p.Train, p.Test, rowIDs = d.Features, d.Labels, d.Train, d.Test(), d.IDs
+		r.note("These files are a zero-shot dataset, so only the captions of its %d training rows are trained on.", len(d.Train))
+	} else if rowIDs, err = r.readImages(&p); err != nil {
+		return p, err
+	}
+	p.Captions, err = r.readCaptions(rowIDs, p.Images.Rows)
+	return p, err
+}
+
+func (r *reading) readImages(p *dataset.Pairs) (rowIDs []string, err error) {
+	it, err := r.pick(features, "")
+	if it == nil {
+		return nil, cmp.Or(err, r.missing(features, "there are no image features", `Add an array "features", or a table with a row of numbers for each image.`))
+	}
+	for _, list := range r.withKind(ids) { // a list of names tells which way round the features are
+		if list.sheet == it.sheet && (it.sheet != nil || list.isText() && !wordsOf(list.title()).has("caption")) {
+			if rowIDs, err = list.entries(r.ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if p.Images, err = r.readOriented(it, len(rowIDs)); err != nil {
+		return nil, err
+	}
+	if len(rowIDs) != p.Images.Rows {
+		rowIDs = nil
+	}
+	lists, err := r.rowLists(&samples{batches: []*batch{{features: it, rows: p.Images.Rows}}, rows: p.Images.Rows})
+	part := make([]dataset.Part, p.Images.Rows)
+	for _, list := range lists { // test lists come last, and so win
+		for _, row := range list.Rows {
+			part[row] = list.Part
+		}
+	}
+	marksTraining := slices.Contains(part, dataset.Train) || slices.Contains(part, dataset.TrainVal)
+	for row, mark := range part {
+		switch {
+		case mark.IsTest():
+			p.Test = append(p.Test, row)
+		case mark == dataset.Val:
+			p.Validation = append(p.Validation, row)
+		case mark != "" || !marksTraining:
+			p.Train = append(p.Train, row)
+		}
+	}
+	return rowIDs, err
+}

@@ -62,26 +62,6 @@ func cli(t testing.TB, args ...string) string {
 	return string(output)
 }
 
-// need finds a program through a variable or on the PATH. Without it a test is skipped, except in CI.
-func need(t testing.TB, variable string, names ...string) string {
-	t.Helper()
-	for _, name := range append([]string{os.Getenv(variable)}, names...) {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	missing(t, names[0]+" was not found: install it, or set "+variable)
-	return ""
-}
-
-func missing(t testing.TB, why string) {
-	t.Helper()
-	if os.Getenv("CI") != "" {
-		t.Fatal(why)
-	}
-	t.Skip(why)
-}
-
 func fixture(names ...string) (paths []string) {
 	for _, name := range names {
 		paths = append(paths, testkit.Must(filepath.Glob(testkit.Must(filepath.Abs(filepath.Join("../core/intake/testdata", name)))))...)
@@ -105,7 +85,7 @@ const subPath = "/courses/lab/"
 func newTab(t testing.TB, alter func(http.Handler) http.Handler) *tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WindowSize(1280, 900), chromedp.DisableGPU,
-		chromedp.ExecPath(need(t, "CHROMIUM", "chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")),
+		chromedp.ExecPath(testkit.Program(t, "CHROMIUM", "chromium", "chromium-browser", "google-chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)

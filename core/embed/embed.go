@@ -28,6 +28,8 @@ type Settings struct {
 	StopEarly    bool // keep the epoch with the best recall on validation images, instead of the last
 	Batch        int  // images in a step, each with two captions
 	Rate         float64
+	// DropInputs applies dropout to the image features too, which keeps a small corpus from being memorised.
+	DropInputs bool
 	Loss
 }
 
@@ -49,6 +51,7 @@ func Declaration() setting.Method {
 			epochs,
 			whole("batch", "Batch", "Images in a step, each with two captions. Small data gets smaller steps.", 500, 4, 4000),
 			number("rate", "Learning rate", "Adam's.", 2e-3, 1e-9, 10),
+			{Name: "dropout", Label: "Dropout", Help: "On the hidden layers as published, or on the image features too, if there are over 128.", Default: setting.Word("inputs"), Choices: []string{"inputs", "hidden"}},
 			number("margin", "Margin", "How much closer a pair must be than a mismatch.", 0.1, 0, 2),
 			whole("hardest", "Negatives, K", "How many of the closest mismatches count.", 10, 1, 1000),
 			number("lambda1", "Text-to-image weight, λ1", "Beside image-to-text, which has 1.", 2, 0, 100),
@@ -63,7 +66,8 @@ func NewSettings(given setting.Values, features int) Settings {
 	v := Declaration().Defaults().With(given)
 	s := Settings{
 		Size: v.Int("size"), Hidden: v.Int("hidden"), Epochs: v.Int("epochs"), StopEarly: !given.Has("epochs"), Batch: v.Int("batch"), Rate: v.Number("rate"),
-		Loss: Loss{Margin: v.Number("margin"), Hardest: v.Int("hardest"), Lambda1: v.Number("lambda1"), Lambda2: v.Number("lambda2"), Lambda3: v.Number("lambda3")},
+		DropInputs: v.Word("dropout") == "inputs" && features > 128,
+		Loss:       Loss{Margin: v.Number("margin"), Hardest: v.Int("hardest"), Lambda1: v.Number("lambda1"), Lambda2: v.Number("lambda2"), Lambda3: v.Number("lambda3")},
 	}
 	if !given.Has("hidden") {
 		s.Hidden = min(s.Hidden, 16*features)

@@ -41,7 +41,7 @@ func (t *tower) infer(rows []int) matrix.F32 {
 	second := nn.Chain[float32]{&nn.ReLU[float32]{}, nn.Frozen(t.norm.Fold(t.second))}
 	embedded, done := matrix.New[float32](len(rows), t.second.W.Value.Rows), 0
 	for some := range slices.Chunk(rows, method.BatchRows) {
-		embedded.Span(done, done+len(some)).CopyFrom(second.Forward(t.first.forward(some)))
+		embedded.Span(done, done+len(some)).CopyFrom(second.Forward(t.first.forward(some, false)))
 		done += len(some)
 	}
 	return linalg.UnitRows(embedded)
@@ -75,7 +75,7 @@ func (n *network) add(image, group, caption, other int) {
 func (n *network) step() float64 {
 	towers, sides := [2]*tower{n.image, n.text}, [2]*side[float32]{&n.images, &n.captions}
 	for i, s := range sides {
-		s.points = towers[i].rest.Forward(towers[i].first.forward(s.identities))
+		s.points = towers[i].rest.Forward(towers[i].first.forward(s.identities, true))
 		s.gradient = n.gradients[i].Zeros(s.points.Rows, s.points.Cols)
 	}
 	loss, _ := n.ranking.evaluate(&n.images, &n.captions, n.owners)

@@ -82,7 +82,7 @@ func (v vocabulary) vectors(texts []string) []sparseRow {
 
 // input is a branch's first layer, which takes rows by their number.
 type input interface {
-	forward(rows []int) matrix.F32
+	forward(rows []int, training bool) matrix.F32
 	backward(dy matrix.F32)
 	Params() []*nn.Param[float32]
 }
@@ -91,11 +91,19 @@ type input interface {
 type denseInput struct {
 	*nn.Dense[float32]
 	vectors matrix.F32
+	dropout *nn.Dropout[float32] // optional
 	batch   nn.Buffer[float32]
 }
 
-func (d *denseInput) forward(rows []int) matrix.F32 { return d.Forward(d.batch.Pick(d.vectors, rows)) }
-func (d *denseInput) backward(dy matrix.F32)        { d.Backward(dy, nn.Weights) }
+func (d *denseInput) forward(rows []int, training bool) matrix.F32 {
+	x := d.batch.Pick(d.vectors, rows)
+	if training && d.dropout != nil {
+		d.dropout.Forward(x)
+	}
+	return d.Forward(x)
+}
+
+func (d *denseInput) backward(dy matrix.F32) { d.Backward(dy, nn.Weights) }
 
 // sparseInput is a dense layer on TF-IDF vectors, which touches only the words that are there.
 type sparseInput struct {
@@ -105,7 +113,7 @@ type sparseInput struct {
 	y       nn.Buffer[float32]
 }
 
-func (s *sparseInput) forward(rows []int) matrix.F32 {
+func (s *sparseInput) forward(rows []int, _ bool) matrix.F32 {
 	y := s.y.Get(len(rows), s.b.Value.Cols)
 	for i, row := range rows {
 		copy(y.Row(i), s.b.Value.Data)

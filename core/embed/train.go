@@ -69,6 +69,9 @@ func NewSession(p dataset.Pairs, settings Settings, from uint64) (*Session, erro
 		text = sparse
 	}
 	image := &denseInput{Dense: glorot(init, p.Images.Cols, s.Hidden), vectors: s.scaler.Rows(p.Images)}
+	if s.DropInputs {
+		image.dropout = &nn.Dropout[float32]{Rng: s.rng.Rand}
+	}
 	s.network = newNetwork(newTower(image, settings, init, s.rng.Rand), newTower(text, settings, init, s.rng.Rand), settings)
 	s.average = nn.Clones(s.network.weights())
 	return s, nil

@@ -140,9 +140,19 @@ func TrainEmbedding(ctx context.Context, p dataset.Pairs, given setting.Values, 
 	}
 	hashes := dataset.RowHashes(p.Images)
 	identity := fmt.Sprint(hashes, p.Captions.Fingerprint(), p.Labels, p.Train, p.Validation)
-	trained, err := embed.Train(progress.Stage(ctx, "Embedding: training"), p, settings, seed, identity)
+	if settings.StopEarly { // as for any method: choose on validation, and then learn from those images too
+		search := p
+		search.Test = nil
+		trial, err := embed.Train(progress.Stage(progress.Span(ctx, 0, 0.65), "Embedding: validating"), search, settings, seed, identity)
+		if err != nil {
+			return nil, err
+		}
+		ctx, settings.Epochs, settings.StopEarly = progress.Span(ctx, 0.65, 1), trial.Epochs, false
+	}
+	p.Train, p.Validation = slices.Concat(p.Train, p.Validation), nil
+	trained, err := embed.Train(progress.Stage(ctx, "Embedding: training on all images"), p, settings, seed, identity)
 	e.Branch, e.Recall, e.Epochs, e.TrainImages = trained.Branch, trained.Recall, trained.Epochs, len(trained.Images)
-	for _, image := range slices.Concat(trained.Images, p.Validation) {
+	for _, image := range trained.Images {
 		e.Learnt = append(e.Learnt, hashes[image])
 	}
 	return e, err

@@ -2,7 +2,6 @@ package intake_test
 
 import (
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,10 +9,10 @@ import (
 	"testing"
 
 	"gzsl/core/dataset"
-	"gzsl/core/fault"
 	"gzsl/core/format"
 	"gzsl/core/intake"
 	"gzsl/core/survey"
+	"gzsl/core/testkit"
 )
 
 // truth is the one dataset that every folder in testdata holds, counting from 0.
@@ -27,16 +26,9 @@ type truth struct {
 	Attributes, Features [][]float32
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func expected(t *testing.T) (want truth) {
 	t.Helper()
-	if err := json.Unmarshal(must(os.ReadFile("testdata/expected.json")), &want); err != nil {
+	if err := json.Unmarshal(testkit.Must(os.ReadFile("testdata/expected.json")), &want); err != nil {
 		t.Fatal(err)
 	}
 	return want
@@ -52,7 +44,7 @@ func read(t *testing.T, options survey.Options, files ...format.File) (*dataset.
 }
 
 func fixture(name string) []format.File {
-	return must(intake.FromDisk(filepath.Join("testdata", name)))
+	return testkit.Must(intake.FromDisk(filepath.Join("testdata", name)))
 }
 
 // layout is how a fixture may differ from the truth.
@@ -130,27 +122,9 @@ func TestGoodFixtures(t *testing.T) {
 			if rows := d.Features.Rows; rows != 120 && (name != "mat-sae-demo" || rows != 99) {
 				t.Errorf("%d rows", rows)
 			}
-			mentions(t, strings.Join(s.Notes, "\n"), l.notes...)
+			testkit.Mentions(t, strings.Join(s.Notes, "\n"), l.notes...)
 		})
 	}
-}
-
-func mentions(t *testing.T, text string, facts ...string) {
-	t.Helper()
-	for _, fact := range facts {
-		if !strings.Contains(text, fact) {
-			t.Errorf("%q is missing from: %s", fact, text)
-		}
-	}
-}
-
-func refused(t *testing.T, err error, facts ...string) {
-	t.Helper()
-	e, ok := errors.AsType[*fault.Error](err)
-	if !ok || e.Cure == "" {
-		t.Fatalf("got %v, want a refusal with a cure", err)
-	}
-	mentions(t, e.Error(), facts...)
 }
 
 func TestBrokenFixtures(t *testing.T) {
@@ -199,7 +173,7 @@ func TestBrokenFixtures(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, _, err := read(t, survey.Options{}, fixture(name)...)
-			refused(t, err, facts...)
+			testkit.Refused(t, err, facts...)
 		})
 	}
 }
@@ -209,5 +183,5 @@ func TestIdenticalDescriptionsAreNoted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	mentions(t, strings.Join(s.Notes, "\n"), `"émeu" and "zèbre"`)
+	testkit.Mentions(t, strings.Join(s.Notes, "\n"), `"émeu" and "zèbre"`)
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"gzsl/core/dataset"
 	"gzsl/core/fault"
@@ -29,7 +30,7 @@ func nameWords(name string) []string {
 	if number, rest, dotted := strings.Cut(name, "."); dotted && isWhole(number) && strings.ContainsFunc(rest, unicode.IsLetter) {
 		name = rest
 	}
-	return strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(name, "’", "'")), func(r rune) bool {
+	return strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(width.Fold.String(name), "’", "'")), func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("+_-,", r)
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"gzsl/core/dataset"
 )
 
@@ -101,7 +103,7 @@ type words struct {
 func wordsOf(name string) words {
 	var spaced strings.Builder
 	previous := ' '
-	for _, r := range name {
+	for _, r := range width.Fold.String(name) {
 		if unicode.IsLower(previous) && unicode.IsUpper(r) || unicode.IsDigit(previous) != unicode.IsDigit(r) {
 			spaced.WriteByte(' ')
 		}

@@ -5,7 +5,11 @@ import (
 	"errors"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,4 +73,36 @@ func RealData(t testing.TB, name string) string {
 		t.Skip("GZSL_DATA is not set")
 	}
 	return filepath.Join(root, name)
+}
+
+// Instrumented reports whether this is a build in which allocations are not the
+// product's: one with the race detector or coverage, or without our kernels.
+func Instrumented() bool {
+	info, _ := debug.ReadBuildInfo()
+	return testing.CoverMode() != "" || !strings.Contains(runtime.Version(), "simd") ||
+		info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+// Program finds a program through a variable, or on the PATH under one of its names.
+func Program(t testing.TB, variable string, names ...string) string {
+	t.Helper()
+	if runtime.GOOS == "js" {
+		t.Skip("programs cannot be run under wasm")
+	}
+	for _, name := range append([]string{os.Getenv(variable)}, names...) {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Missing(t, names[0]+" was not found: install it, or set "+variable)
+	return ""
+}
+
+// Missing skips a test for want of a tool, except in CI, where nothing may be missing.
+func Missing(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(why)
+	}
+	t.Skip(why)
 }

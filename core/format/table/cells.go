@@ -102,10 +102,13 @@ func (s Separator) cells(record []byte) []string {
 	var cells []string
 	for filled := 0; ; {
 		cell, rest := s.cut(record)
-		if cells = append(cells, strings.TrimSpace(string(cell))); cells[len(cells)-1] != "" {
+		if text := strings.TrimSpace(string(cell)); text != "" {
+			cells = append(cells, text)
 			filled = len(cells)
+		} else if len(cells) <= maxCells {
+			cells = append(cells, text)
 		}
-		if record = rest; rest == nil {
+		if record = rest; rest == nil || filled > maxCells {
 			return cells[:filled]
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/width"
 )
 
 var powersOfTen = func() (powers [64]float64) {
@@ -83,7 +85,7 @@ func parseNumber(cell string, mark byte) (float64, error) {
 	if value, length := scanDecimal([]byte(cell), mark); length > 0 && length == len(cell) {
 		return value, nil
 	}
-	cell = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(cell), "−", "-"))
+	cell = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(width.Fold.String(cell)), "−", "-"))
 	switch cell {
 	case "":
 		return 0, errEmpty

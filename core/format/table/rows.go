@@ -57,7 +57,7 @@ func (t *Table) eachRecord(ctx context.Context, visit func(text []byte, line int
 				return ctx.Err()
 			}
 		}
-		if s.line < t.firstLine || t.Separator.blank(text) || bytes.Equal(text, t.header) ||
+		if s.line < t.firstLine || t.Separator.blank(text) || bytes.Equal(text, t.header) || string(text) == "```" ||
 			text[0] == '#' && len(t.Columns) > 1 && numbersIn(t.Separator.cells(text)) == 0 && len(t.Separator.cells(text)) != len(t.Columns) {
 			continue
 		}

@@ -28,10 +28,22 @@ type scanner struct {
 func newScanner(f format.File, separator Separator, buffer int) *scanner {
 	s := &scanner{stored: f.Section(0, f.Size), separator: separator, nextLine: 1}
 	size := int(min(int64(buffer), f.Size+1))
-	s.Scanner = bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(s.stored, size), unicode.BOMOverride(transform.Nop)))
+	s.Scanner = bufio.NewScanner(filling{transform.NewReader(bufio.NewReaderSize(s.stored, size), unicode.BOMOverride(transform.Nop))})
 	s.Buffer(make([]byte, size), maxRecord)
 	s.Split(s.split)
 	return s
+}
+
+// filling reads until the buffer is full. A Scanner looks through its unfinished record again after every read.
+type filling struct{ io.Reader }
+
+func (f filling) Read(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = f.Reader.Read(p[n:])
+		n += more
+	}
+	return n, err
 }
 
 func (s *scanner) split(data []byte, atEOF bool) (int, []byte, error) {
@@ -56,7 +68,11 @@ func (s *scanner) split(data []byte, atEOF bool) (int, []byte, error) {
 		open = s.separator.endsInQuotes(data[end:end+length], open)
 		if end += length; !open {
 			s.line, s.nextLine = s.nextLine, s.nextLine+lines
-			return min(end+1, len(data)), bytes.Trim(data[:end], "\r\n\x1a"), nil
+			record := bytes.Trim(data[:end], "\r\n\x1a")
+			if record == nil { // to a Scanner at the end of its input, nil means that there is no more
+				record = data[:0]
+			}
+			return min(end+1, len(data)), record, nil
 		}
 		if end++; last {
 			return 0, nil, fault.New("a quotation mark opens a cell and is never closed").AtLine(s.nextLine).

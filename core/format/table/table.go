@@ -7,6 +7,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,6 +19,7 @@ import (
 )
 
 const (
+	maxCells    = 1 << 16
 	sampleRows  = 48
 	sampleBytes = 256 << 10 // but at least a few rows, however long
 )
@@ -98,7 +100,9 @@ func sample(f format.File, separator Separator) ([]record, error) {
 	var records []record
 	s := newScanner(f, separator, 64<<10)
 	for size := 0; len(records) < sampleRows && (size < sampleBytes || len(records) < 8) && s.Scan(); {
-		if cells := separator.cells(s.Bytes()); len(cells) > 0 {
+		if cells := separator.cells(s.Bytes()); len(cells) > maxCells {
+			return nil, fault.New("the row has more than 65,536 cells").Of(fault.TooLarge).AtLine(s.line).Fix("Put each sample on a line of its own, and pool or reduce the features.")
+		} else if len(cells) > 0 {
 			records = append(records, record{s.line, slices.Clone(s.Bytes()), cells})
 			size += len(s.Bytes())
 		}
@@ -136,7 +140,10 @@ func chooseSeparator(f format.File, lines []record) Separator {
 		if len(lines) == 0 || !slices.ContainsFunc(lines, func(r record) bool { return separator.index(r.text) >= 0 }) {
 			continue
 		}
-		records, _ := sample(f, separator) // the wrong separator may misread quotes
+		records, err := sample(f, separator) // the wrong separator may misread quotes
+		if e, ok := errors.AsType[*fault.Error](err); ok && e.Kind == fault.TooLarge && len(records) == 0 {
+			return separator
+		}
 		records = records[len(records)/2:] // titles are at the top
 		width, agreeing := usualWidth(records)
 		if width < 2 || 2*agreeing < len(records) {

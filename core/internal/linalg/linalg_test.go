@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 
 	"gzsl/core/matrix"
+	"gzsl/core/testkit"
 )
 
 // random returns a view into a wider matrix, so that strides and edges are tested too.
@@ -49,15 +50,6 @@ func plainLoops[T matrix.Float](c matrix.Dense[T], alpha T, a, b Operand[T], upp
 	return want
 }
 
-func near[T matrix.Float](t *testing.T, what string, got, want []T, tolerance float64) {
-	t.Helper()
-	for i := range want {
-		if !(math.Abs(float64(got[i]-want[i])) <= tolerance) {
-			t.Fatalf("%s: element %d is %g, want %g", what, i, got[i], want[i])
-		}
-	}
-}
-
 func testProducts[T matrix.Float](t *testing.T, tolerance float64) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	shapes := [][3]int{{1, 1, 1}, {0, 3, 2}, {3, 2, 0}, {1, 67, 300}, {67, 1, 300}, {4, 32, 256}, {5, 33, 257}, {49, 401, 19}, {211, 97, 515}}
@@ -71,12 +63,12 @@ func testProducts[T matrix.Float](t *testing.T, tolerance float64) {
 			c, alpha := random[T](rng, s[0], s[1]), []T{1, -0.5}[rng.IntN(2)]
 			want := plainLoops(c, alpha, a, b, false)
 			AddProduct(c, alpha, a, b)
-			near(t, what, c.Data, want.Data, tolerance)
+			testkit.Near(t, what, c.Data, want.Data, tolerance)
 			if form&1 == 0 {
 				c = random[T](rng, s[1], s[1])
 				want = plainLoops(c, alpha, b.flip(), b, true)
 				AddGram(c, alpha, b)
-				near(t, "Gram matrix, "+what, c.Data, want.Data, 4*tolerance)
+				testkit.Near(t, "Gram matrix, "+what, c.Data, want.Data, 4*tolerance)
 			}
 		}
 	}
@@ -94,7 +86,7 @@ func TestThreadsChangeNoBit(t *testing.T) {
 	want := Mul(a, b)
 	for _, threads := range []int{2, 3, 16} {
 		runtime.GOMAXPROCS(threads)
-		near(t, fmt.Sprint(threads, " threads"), Mul(a, b).Data, want.Data, 0)
+		testkit.Near(t, fmt.Sprint(threads, " threads"), Mul(a, b).Data, want.Data, 0)
 	}
 }
 
@@ -115,7 +107,7 @@ func TestVectorKernelsMatchPlainLoops(t *testing.T) {
 		Scale(2, x, got.Row(1))
 		Affine(x, y, z, got.Row(2))
 		AddSquares(x, got.Row(3))
-		near(t, fmt.Sprint("length ", n), append(got.Data, Dot(x, y)), append(want.Data, dot), 1e-4)
+		testkit.Near(t, fmt.Sprint("length ", n), append(got.Data, Dot(x, y)), append(want.Data, dot), 1e-4)
 	}
 }
 
@@ -123,11 +115,11 @@ func TestUnitSurvivesExtremeScales(t *testing.T) {
 	for _, scale := range []float32{1e-25, 1, 1e25} {
 		x := []float32{3 * scale, 4 * scale}
 		Unit(x, x)
-		near(t, fmt.Sprint("scale ", scale), x, []float32{0.6, 0.8}, 1e-6)
+		testkit.Near(t, fmt.Sprint("scale ", scale), x, []float32{0.6, 0.8}, 1e-6)
 	}
 	zero := []float32{0, 0}
 	Unit(zero, zero)
-	near(t, "zero", zero, []float32{0, 0}, 0)
+	testkit.Near(t, "zero", zero, []float32{0, 0}, 0)
 }
 
 // Other packages in a program get our BLAS too, so every form must agree with gonum's.
@@ -156,7 +148,7 @@ func TestBLASMatchesGonum(t *testing.T) {
 			got, want := slices.Clone(c.Data), slices.Clone(c.Data)
 			call(blas64.Implementation(), got)
 			call(gonum.Implementation{}, want)
-			near(t, fmt.Sprint(name, " form ", form), got, want, 1e-11)
+			testkit.Near(t, fmt.Sprint(name, " form ", form), got, want, 1e-11)
 		}
 	}
 }
@@ -170,7 +162,7 @@ func TestSolversLeaveNoResidual(t *testing.T) {
 		check := func(solver string, solution matrix.F64) {
 			got := Mul(gram, solution)
 			Axpy(ridge, solution.Data, got.Data)
-			near(t, fmt.Sprint(solver, " of order ", n), got.Data, b.Data, 1e-9)
+			testkit.Near(t, fmt.Sprint(solver, " of order ", n), got.Data, b.Data, 1e-9)
 		}
 		solution, err := SolveRidge(gram, ridge, b)
 		if err != nil {
@@ -200,7 +192,7 @@ func TestRoundedSingularGramStillFactorises(t *testing.T) {
 	if err := c.Factorize(gram, 1e-3); err != nil {
 		t.Fatal(err)
 	}
-	near(t, "UᵀU", TMul(c.U, c.U).Data, gram.Data, 1e-4*gram.At(0, 0))
+	testkit.Near(t, "UᵀU", TMul(c.U, c.U).Data, gram.Data, 1e-4*gram.At(0, 0))
 }
 
 func TestSpectrumRebuildsTheMatrix(t *testing.T) {
@@ -214,6 +206,6 @@ func TestSpectrumRebuildsTheMatrix(t *testing.T) {
 		for i, value := range values {
 			Scale(math.Sqrt(value), vectors.Row(i), vectors.Row(i))
 		}
-		near(t, fmt.Sprint(shape), TMul(vectors, vectors).Data, TMul(a, a).Data, 1e-10)
+		testkit.Near(t, fmt.Sprint(shape), TMul(vectors, vectors).Data, TMul(a, a).Data, 1e-10)
 	}
 }

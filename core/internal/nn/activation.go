@@ -8,7 +8,8 @@ import (
 	"gzsl/core/matrix"
 )
 
-// weightless is a layer that works in place and remembers its output.
+// weightless is a layer that works in place and remembers its output. So two may
+// not follow each other, except dropout after a ReLU, which needs only the signs.
 type weightless[T matrix.Float] struct{ y matrix.Dense[T] }
 
 func (weightless[T]) Params() []*Param[T] { return nil }

@@ -48,7 +48,10 @@ func (c *coupling) sides(m matrix.F64) (seen, unseen matrix.F64) {
 }
 
 func (m *model) start(settings CDL, candidates method.Candidates) (*coupling, error) {
-	unseen := candidates.Unseen()
+	// In an order of their own, so that the caller's cannot change the rounding, which the iterations amplify.
+	unseen := slices.SortedStableFunc(slices.Values(candidates.Unseen()), func(a, b int) int {
+		return slices.Compare(candidates.Descriptions.Row(a), candidates.Descriptions.Row(b))
+	})
 	c := &coupling{CDL: settings, seen: m.described.Rows, order: slices.Clone(candidates.Trained), means: matrix.Convert[float64](m.means), counts: m.counts}
 	all := c.seen + len(unseen)
 	c.descriptions, c.prototypes, c.codes = matrix.New[float64](all, m.described.Cols), matrix.New[float64](all, m.means.Cols), matrix.New[float64](all, c.seen)

@@ -11,25 +11,10 @@ import (
 	"gzsl/core/matrix"
 	"gzsl/core/method"
 	"gzsl/core/seed"
+	"gzsl/core/testkit"
 )
 
 var threeClasses = matrix.Of(3, 2, []float64{1, 0, 0.6, 0.8, 0, 1})
-
-func near[T matrix.Float](t *testing.T, what string, got []T, want []float64, tolerance float64) {
-	t.Helper()
-	for i := range want {
-		if !(math.Abs(float64(got[i])-want[i]) <= tolerance) {
-			t.Fatalf("%s: element %d of %.6g is not %.6g", what, i, got[max(0, i-3):min(len(got), i+4)], want[i])
-		}
-	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // firstDraw is a random source that makes IntN(2) return 0.
 type firstDraw struct{}
@@ -47,26 +32,26 @@ func TestOneStepVectors(t *testing.T) {
 		{ALE{settings}, []float64{1.06, -0.12, 0.12, 0.76}},
 		{SJE{Descent: settings, Margin: 1, Standardise: true}, []float64{1.1, -0.1, 0.2, 0.8}},
 	} {
-		d := must(newStart(t.Context(), training, c.rule, matrix.Identity[float32](2))).begin(c.rule)
+		d := testkit.Must(newStart(t.Context(), training, c.rule, matrix.Identity[float32](2))).begin(c.rule)
 		d.visit.rng = rand.New(firstDraw{})
 		d.block([]int{0})
-		near(t, fmt.Sprintf("%T", c.rule), d.model().project.Transpose().Data, c.want, 1e-6)
+		testkit.Near(t, fmt.Sprintf("%T", c.rule), d.model().project.Transpose().Data, c.want, 1e-6)
 	}
 }
 
 func TestClosedFormVectors(t *testing.T) {
 	training := method.NewTraining(matrix.Of(4, 3, []float32{1, 0, 2, 2, 1, 0, 0, 3, 1, 1, 2, 2}), []int{0, 0, 1, 1}, threeClasses, 1)
 	scores := func(m method.Method) []float32 {
-		return must(method.Score(t.Context(), must(m.Fit(t.Context(), training)), training.Candidates, matrix.Of(1, 3, []float32{1, 2, 1}))).Data
+		return testkit.Must(method.Score(t.Context(), testkit.Must(m.Fit(t.Context(), training)), training.Candidates, matrix.Of(1, 3, []float32{1, 2, 1}))).Data
 	}
-	m := must(ESZSL{Gamma: 1}.Fit(t.Context(), training)).(*model)
-	near(t, "ESZSL's W", linalg.Mul(m.lift, m.project).Transpose().Data, []float64{0.076244, -0.025299, 0.026513, 0.081284, 0.047634, 0.030903}, 1e-6)
-	near(t, "ESZSL", scores(ESZSL{Gamma: 1}), []float64{0.17690, 0.24068, 0.16817}, 1e-5)
+	m := testkit.Must(ESZSL{Gamma: 1}.Fit(t.Context(), training)).(*model)
+	testkit.Near(t, "ESZSL's W", linalg.Mul(m.lift, m.project).Transpose().Data, []float64{0.076244, -0.025299, 0.026513, 0.081284, 0.047634, 0.030903}, 1e-6)
+	testkit.Near(t, "ESZSL", scores(ESZSL{Gamma: 1}), []float64{0.17690, 0.24068, 0.16817}, 1e-5)
 
-	p := must(newSylvester(t.Context(), training))
-	near(t, "SAE's W", linalg.Mul(p.vectors, p.solve(0.5)).Data, []float64{0.73841, 0.26365, 0.48480, -0.35323, 0.82680, 0.26442}, 1e-5)
-	near(t, "SAE's encoder", scores(SAE{Lambda: 0.5, Encoder: true}), []float64{0.75098, 0.97885, 0.66033}, 1e-5)
-	near(t, "SAE's decoder", scores(SAE{Lambda: 0.5}), []float64{0.77523, 0.96571, 0.68165}, 1e-5)
+	p := testkit.Must(newSylvester(t.Context(), training))
+	testkit.Near(t, "SAE's W", linalg.Mul(p.vectors, p.solve(0.5)).Data, []float64{0.73841, 0.26365, 0.48480, -0.35323, 0.82680, 0.26442}, 1e-5)
+	testkit.Near(t, "SAE's encoder", scores(SAE{Lambda: 0.5, Encoder: true}), []float64{0.75098, 0.97885, 0.66033}, 1e-5)
+	testkit.Near(t, "SAE's decoder", scores(SAE{Lambda: 0.5}), []float64{0.77523, 0.96571, 0.68165}, 1e-5)
 }
 
 // randomProblem has one attribute that no class has.
@@ -93,18 +78,18 @@ func TestClosedFormsSolveTheirEquations(t *testing.T) {
 			linalg.Axpy(ridge, matrix.Identity[float64](m.Rows).Data, m.Data)
 			return m
 		}
-		m := must(ESZSL{Gamma: 1, Lambda: -1}.Fit(t.Context(), training)).(*model)
+		m := testkit.Must(ESZSL{Gamma: 1, Lambda: -1}.Fit(t.Context(), training)).(*model)
 		w := matrix.Convert[float64](linalg.Mul(m.lift, m.project))
-		near(t, "ESZSL", linalg.Mul(plusRidge(linalg.TMul(a, a), 0.1), linalg.Mul(w, plusRidge(linalg.TMul(x, x), 10))).Data, linalg.TMul(s, x).Data, 1e-3)
+		testkit.Near(t, "ESZSL", linalg.Mul(plusRidge(linalg.TMul(a, a), 0.1), linalg.Mul(w, plusRidge(linalg.TMul(x, x), 10))).Data, linalg.TMul(s, x).Data, 1e-3)
 
 		const lambda = 3
-		p := must(newSylvester(t.Context(), training))
+		p := testkit.Must(newSylvester(t.Context(), training))
 		w, x = linalg.Mul(p.vectors, p.solve(lambda)), linalg.UnitRows(x)
 		left := linalg.Mul(linalg.TMul(s, s), w)
 		linalg.AddProduct(left, lambda, linalg.Plain(w), linalg.Plain(linalg.TMul(x, x)))
 		linalg.Scale(1.0/(1+lambda), left.Data, left.Data)
-		near(t, "SAE", left.Data, linalg.TMul(s, x).Data, 1e-5)
-		near(t, "SAE's row for the absent attribute", p.model(SAE{Lambda: lambda}).lift.Row(0), make([]float64, len(p.values)), 0)
+		testkit.Near(t, "SAE", left.Data, linalg.TMul(s, x).Data, 1e-5)
+		testkit.Near(t, "SAE's row for the absent attribute", p.model(SAE{Lambda: lambda}).lift.Row(0), make([]float64, len(p.values)), 0)
 	}
 }
 
@@ -159,8 +144,8 @@ func TestBlocksEqualRowByRowDescent(t *testing.T) {
 	for _, shape := range classesByAttributes {
 		training, x := randomProblem(shape[0], shape[1])
 		for _, rule := range []ranker{DeViSE{settings, 1, true}, DeViSE{settings, 1, false}, ALE{settings}, SJE{settings, 1, true}, SJE{settings, 1, false}} {
-			got := must(rule.Fit(t.Context(), training)).(*model).project
-			near(t, fmt.Sprintf("%v %#v", shape, rule), got.Data, rowByRow(training, x, rule, 1, settings.Epochs).Data, 1e-4)
+			got := testkit.Must(rule.Fit(t.Context(), training)).(*model).project
+			testkit.Near(t, fmt.Sprintf("%v %#v", shape, rule), got.Data, rowByRow(training, x, rule, 1, settings.Epochs).Data, 1e-4)
 		}
 	}
 }

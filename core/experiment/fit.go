@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"gzsl/core/ensemble"
-	"gzsl/core/matrix"
 	"gzsl/core/method"
 	"gzsl/core/metric"
 	"gzsl/core/progress"
@@ -110,9 +109,7 @@ func (l *layout) calibrate(ctx context.Context, d method.Definition, f *fit) err
 		return nil
 	}
 	whole := l.final.train
-	sample := method.Thin(method.Sequence(whole.Len()), scaleRows)
-	rows := whole.Gather(matrix.New[float32](len(sample), whole.Width()), sample, method.Scaler{})
-	scores, err := method.Score(ctx, f.model, whole.Candidates, rows)
+	scores, err := whole.Thinned(scaleRows).Score(ctx, f.model, whole.Candidates)
 	if err == nil {
 		f.calibration.Scale = metric.Spread(scores, whole.Candidates.Seen())
 	}

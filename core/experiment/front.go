@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -111,9 +112,11 @@ func (l *layout) prepare(ctx context.Context, f *fold) (context.Context, error) 
 	if err != nil {
 		return ctx, err
 	}
-	embedded, err := f.train.Map(progress.At(own, 1, 1), branch.Apply)
-	if err == nil {
+	embedded, err1 := f.train.Map(progress.At(own, 1, 1), method.Scaler{}, branch.Apply)
+	validation, err2 := f.withSample.Map(progress.At(own, 1, 1), method.Scaler{}, branch.Apply)
+	if err = cmp.Or(err1, err2); err == nil {
 		f.train, f.branch = f.train.Mapped(embedded, l.front.identity), branch
+		f.rows, f.withSample = method.PickRows(validation, method.Sequence(f.rows.Len())), method.PickRows(validation, method.Sequence(validation.Rows))
 	}
 	return progress.Span(ctx, share, 1), err
 }

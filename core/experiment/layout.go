@@ -36,11 +36,11 @@ type layout struct {
 }
 
 type fold struct {
-	train  *method.Training
-	rows   []int // of the dataset, to validate on
-	truth  metric.Truth
-	sample []int         // some of its training rows
-	branch *embed.Branch // once train has been embedded
+	train *method.Training
+	truth metric.Truth
+	// The rows to validate on, and the same with some training rows below them.
+	rows, withSample method.Rows
+	branch           *embed.Branch // once the rows have been embedded
 }
 
 func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64, front front) *layout {
@@ -73,12 +73,14 @@ func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64, front 
 
 	candidates := slices.Sorted(slices.Values(seen))
 	newFold := func(trainCells, rows []int) *fold {
-		f := &fold{train: pool.Training(trainCells, candidates), rows: slices.Sorted(slices.Values(rows))}
-		labels := make([]int, len(f.rows))
-		for i, row := range f.rows {
+		slices.Sort(rows)
+		f := &fold{train: pool.Training(trainCells, candidates), rows: method.PickRows(d.Features, rows)}
+		labels := make([]int, len(rows))
+		for i, row := range rows {
 			labels[i], _ = slices.BinarySearch(candidates, d.Labels[row])
 		}
-		f.truth, f.sample = metric.NewTruth(labels, f.train.Candidates.Seen()), method.Thin(method.Sequence(f.train.Len()), scaleRows)
+		f.truth = metric.NewTruth(labels, f.train.Candidates.Seen())
+		f.withSample = method.PickRows(d.Features, slices.Concat(rows, f.train.Thinned(scaleRows).Origins()))
 		return f
 	}
 	for g := range len(groups) - 1 {
@@ -89,7 +91,7 @@ func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64, front 
 		l.folds = l.folds[:1]
 	}
 	if protocol == result.Paper {
-		l.published = newFold([]int{1, heldCell}, cells[0])
+		l.published = newFold([]int{1, heldCell}, slices.Clone(cells[0]))
 	}
 	return l
 }

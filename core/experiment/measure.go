@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"gzsl/core/dataset"
 	"gzsl/core/embed"
 	"gzsl/core/ensemble"
+	"gzsl/core/internal/linalg"
 	"gzsl/core/matrix"
 	"gzsl/core/method"
 	"gzsl/core/metric"
@@ -49,24 +51,22 @@ func measure(ctx context.Context, m *model.Model, d *dataset.Dataset, labels, co
 	if err != nil {
 		return nil, err
 	}
-	for some := range slices.Chunk(rows, method.BatchRows) {
-		if err := progress.Report(ctx, len(t.ranks), len(rows)); err != nil {
-			return nil, err
-		}
-		batch := d.Features.Pick(some)
+	var failure error
+	err = method.PickRows(d.Features, rows).EachBatch(ctx, method.Scaler{}, func(first int, batch matrix.F32) {
 		if columns != nil {
 			batch = batch.Transpose().Pick(columns).Transpose()
 		}
 		scores, err := predictor.Scores(batch)
-		if err != nil {
-			return nil, err
+		if failure = cmp.Or(failure, err); failure != nil {
+			return
 		}
-		first := len(t.ranks)
 		t.add(scores, m.Calibration)
-		t.zsl = append(t.zsl, metric.Winners(t.contests[first:], math.Inf(1))...)
-		if zsl != nil {
+		if t.zsl = append(t.zsl, metric.Winners(t.contests[first:], math.Inf(1))...); zsl != nil {
 			t.repredictUnseen(first, batch, zsl)
 		}
+	})
+	if err = cmp.Or(err, failure); err != nil {
+		return nil, err
 	}
 	return t.figures(m), nil
 }
@@ -100,14 +100,18 @@ func (t *tally) repredictUnseen(first int, batch matrix.F32, predict func(matrix
 
 func (t *tally) add(scores matrix.F32, c metric.Calibration) {
 	t.contests = append(t.contests, metric.Contests(scores, t.Seen)...)
-	row := make([]float64, scores.Cols)
-	for i := range scores.Rows {
-		label := t.Labels[len(t.ranks)]
-		c.Penalise(row, scores.Row(i), t.Seen)
-		t.ranks = append(t.ranks, metric.Rank(row, label))
-		c.Probabilities(row)
-		t.losses = append(t.losses, metric.LogLoss(row[label]))
-	}
+	first := len(t.ranks)
+	t.ranks, t.losses = append(t.ranks, make([]int, scores.Rows)...), append(t.losses, make([]float64, scores.Rows)...)
+	linalg.Ranges(scores.Rows, 128, func(from, to int) {
+		row := make([]float64, scores.Cols)
+		for i := from; i < to; i++ {
+			label := t.Labels[first+i]
+			c.Penalise(row, scores.Row(i), t.Seen)
+			t.ranks[first+i] = metric.Rank(row, label)
+			c.Probabilities(row)
+			t.losses[first+i] = metric.LogLoss(row[label])
+		}
+	})
 }
 
 func asTop1(p metric.Pair) result.Top1 { return result.Top1{Unseen: p.Unseen, Seen: p.Seen, H: p.H()} }

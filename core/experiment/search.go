@@ -39,7 +39,7 @@ func (l *layout) search(ctx context.Context, d method.Definition, folds []*fold,
 		if err != nil {
 			return best, err
 		}
-		s := method.Search{Train: f.train, Rows: l.rowsOf(f, d.Unscaled), Grid: grid, Given: given}
+		s := method.Search{Train: f.train, Rows: f.rowsToScore(d.Unscaled), Grid: grid, Given: given}
 		s.Merit = func(scores matrix.F32) float64 {
 			_, merit := combine([]verdict{f.judge(scores)})
 			return merit
@@ -51,7 +51,7 @@ func (l *layout) search(ctx context.Context, d method.Definition, folds []*fold,
 			if i > 0 {
 				earlier[values.String()] = verdicts
 			} else if len(verdicts) == len(folds) && merit > best.merit {
-				best = choice{values: values, merit: merit, penalty: penalty, scores: scores.Span(0, len(f.rows)).Clone(), scale: v.scale}
+				best = choice{values: values, merit: merit, penalty: penalty, scores: scores.Span(0, f.rows.Len()).Clone(), scale: v.scale}
 			}
 			return merit
 		}
@@ -65,21 +65,12 @@ func (l *layout) search(ctx context.Context, d method.Definition, folds []*fold,
 	return best, nil
 }
 
-// rowsOf returns a fold's validation rows, and below them, if the scores need a scale, some of its training rows.
-func (l *layout) rowsOf(f *fold, needScale bool) matrix.F32 {
-	var sample []int
+// rowsToScore returns a fold's validation rows, and below them, if the scores need a scale, some of its training rows.
+func (f *fold) rowsToScore(needScale bool) method.Rows {
 	if needScale && f.truth.HasBothSides() {
-		sample = f.sample
+		return f.withSample
 	}
-	rows := matrix.New[float32](len(f.rows)+len(sample), f.train.Width())
-	if f.branch != nil {
-		rows.Span(0, len(f.rows)).CopyFrom(f.branch.Apply(l.data.Features.Pick(f.rows)))
-	}
-	for i := 0; i < len(f.rows) && f.branch == nil; i++ {
-		copy(rows.Row(i), l.data.Features.Row(f.rows[i]))
-	}
-	f.train.Gather(rows.Span(len(f.rows), rows.Rows), sample, method.Scaler{})
-	return rows
+	return f.rows
 }
 
 // verdict is how one setting did on one fold.
@@ -94,8 +85,8 @@ func (f *fold) judge(scores matrix.F32) verdict {
 	if _, _, found := linalg.FirstNonFinite(scores); found {
 		return verdict{overflowed: true}
 	}
-	v := verdict{scale: metric.Spread(scores.Span(len(f.rows), scores.Rows), f.truth.Seen)}
-	contests := metric.Contests(scores.Span(0, len(f.rows)), f.truth.Seen)
+	v := verdict{scale: metric.Spread(scores.Span(f.rows.Len(), scores.Rows), f.truth.Seen)}
+	contests := metric.Contests(scores.Span(0, f.rows.Len()), f.truth.Seen)
 	for i := range contests {
 		contests[i].Margin /= v.scale
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"sync"
 )
 
 // File is a named run of bytes: on disk, in an archive, or in a browser.
@@ -40,7 +41,7 @@ func (f File) Head(n int) ([]byte, error) {
 const DeflateRatio = 1032
 
 // Windowed returns a File over a source where each read is costly, such as a
-// browser's. Small reads are served from one larger. It is not safe for concurrent use.
+// browser's. Small reads are served from one larger.
 func Windowed(name string, size int64, source io.ReaderAt) File {
 	return File{Name: name, Size: size, ReaderAt: &window{source: source, size: size}}
 }
@@ -48,6 +49,7 @@ func Windowed(name string, size int64, source io.ReaderAt) File {
 const windowBytes = 512 << 10
 
 type window struct {
+	sync.Mutex
 	source       io.ReaderAt
 	size, offset int64
 	held         []byte
@@ -58,6 +60,8 @@ func (w *window) ReadAt(p []byte, offset int64) (int, error) {
 	if len(p) > windowBytes/4 || end > w.size {
 		return w.source.ReadAt(p, offset)
 	}
+	w.Lock()
+	defer w.Unlock()
 	if offset < w.offset || end > w.offset+int64(len(w.held)) {
 		length := int(min(windowBytes, w.size-offset))
 		w.offset, w.held = offset, slices.Grow(w.held[:0], length)[:length]

@@ -7,7 +7,6 @@ import (
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
-	"github.com/klauspost/compress/zlib"
 
 	"gzsl/core/fault"
 )
@@ -25,7 +24,7 @@ func InflateError(err error) error {
 	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt {
 		return fault.Damaged("its compressed data is corrupt")
 	}
-	for _, known := range []error{zlib.ErrChecksum, zlib.ErrHeader, zlib.ErrDictionary, gzip.ErrChecksum, gzip.ErrHeader, zip.ErrChecksum, zip.ErrFormat, zip.ErrAlgorithm} {
+	for _, known := range []error{gzip.ErrChecksum, gzip.ErrHeader, zip.ErrChecksum, zip.ErrFormat, zip.ErrAlgorithm} {
 		if errors.Is(err, known) {
 			return fault.Damaged(err.Error())
 		}

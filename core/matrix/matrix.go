@@ -22,7 +22,9 @@ type (
 
 // New returns a matrix of zeros.
 func New[T Float](rows, cols int) Dense[T] {
-	return Of(rows, cols, make([]T, rows*cols))
+	data := make([]T, rows*cols)
+	preferHugePages(data)
+	return Of(rows, cols, data)
 }
 
 // Of views data, given row by row, as a matrix.

@@ -99,7 +99,7 @@ func (d Definition) Given(preset string, user setting.Values) setting.Values {
 // Search is one class fold of a search for settings. The method never sees the validation labels.
 type Search struct {
 	Train *Training
-	Rows  matrix.F32 // to be scored against Train.Candidates
+	Rows  Rows // to be scored against Train.Candidates
 	Grid  []setting.Values
 	Given setting.Values // what the user fixed
 	// Merit rates scores, for early stopping. Higher is better.
@@ -118,7 +118,7 @@ func (d Definition) Try(ctx context.Context, s Search) error {
 		if err != nil {
 			return err
 		}
-		scores, err := Score(progress.Part(ctx, 10*i+9, 10*len(s.Grid)), model, s.Train.Candidates, s.Rows)
+		scores, err := s.Rows.Score(progress.At(ctx, i+1, len(s.Grid)), model, s.Train.Candidates)
 		if err != nil {
 			return err
 		}
@@ -150,6 +150,3 @@ func Runs(grid []setting.Values, names ...string) (runs [][]setting.Values) {
 	}
 	return runs
 }
-
-// BatchRows is how many rows to score at a time: enough for the threads, and little memory.
-const BatchRows = 768

@@ -59,10 +59,14 @@ func (t *Training) Moments(ctx context.Context, norm Norm) (Moments, error) {
 		Counts: make([]float64, t.Descriptions.Rows), Means: matrix.New[float64](t.Descriptions.Rows, width),
 	}
 	var cells []*cellMoments
+	var scratch matrix.F32
 	for i, cell := range t.cells {
 		key := cellKey{cell, norm}
 		if p.moments[key] == nil {
-			c, err := p.measure(progress.Part(ctx, i, len(t.cells)), p.cells[cell], m.Scaler)
+			if scratch.Rows == 0 {
+				scratch = matrix.New[float32](width+blockRows, width)
+			}
+			c, err := p.measure(progress.Part(ctx, i, len(t.cells)), p.cells[cell], m.Scaler, scratch)
 			if err != nil {
 				return m, err
 			}
@@ -130,17 +134,19 @@ type cellMoments struct {
 	unit    float64   // a power of two near the rows' size, which keeps their squares in range
 }
 
-func (p *Pool) measure(ctx context.Context, rows []int, s Scaler) (*cellMoments, error) {
-	const (
-		blockRows = 512
-		flushRows = 8 * blockRows // float32 sums move to float64 this often
-	)
+const (
+	blockRows = 512
+	flushRows = 32 * blockRows // float32 sums move to float64 this often
+)
+
+// measure takes scratch memory: a square of zeros, which it leaves so, over a block of rows.
+func (p *Pool) measure(ctx context.Context, rows []int, s Scaler, scratch matrix.F32) (*cellMoments, error) {
 	c, position := p.classMeans(rows, s)
 	if len(rows) == len(c.classes) {
 		return c, nil // every row is its class's mean
 	}
 	width := p.features.Cols
-	block, partial := matrix.New[float32](min(blockRows, len(rows)), width), matrix.New[float32](width, width)
+	partial, block := scratch.Span(0, width), scratch.Span(width, scratch.Rows)
 	gain := slices.Repeat([]float32{float32(1 / c.unit)}, width)
 	var total []float64
 	for first := 0; first < len(rows); first += blockRows {
@@ -149,7 +155,7 @@ func (p *Pool) measure(ctx context.Context, rows []int, s Scaler) (*cellMoments,
 		}
 		if first > 0 && first%flushRows == 0 {
 			if total == nil {
-				total = make([]float64, width*(width+1)/2)
+				total = matrix.New[float64](1, width*(width+1)/2).Data
 			}
 			for i := range width {
 				widen(triangleRow(total, width, i), 1, partial.Row(i)[i:])
@@ -165,9 +171,10 @@ func (p *Pool) measure(ctx context.Context, rows []int, s Scaler) (*cellMoments,
 		})
 		linalg.AddGram(partial, 1, linalg.Plain(block.Span(0, len(some))))
 	}
-	c.scatter = make([]float32, width*(width+1)/2)
+	c.scatter = matrix.New[float32](1, width*(width+1)/2).Data
 	for i := range width {
 		copy(triangleRow(c.scatter, width, i), partial.Row(i)[i:])
+		clear(partial.Row(i)[i:])
 	}
 	for i, sum := range total {
 		c.scatter[i] = float32(sum + float64(c.scatter[i]))

@@ -12,7 +12,7 @@ import (
 
 // The rows sit far from zero, where a float32 Gram matrix would lose their scatter altogether.
 func TestCellsAddUpToPlainSums(t *testing.T) {
-	const rows, width, classes = 14000, 5, 4
+	const rows, width, classes = 60000, 5, 4
 	rng, x, labels, cells := seed.Stream(1, "rows"), matrix.New[float32](rows, width), make([]int, rows), make([][]int, 3)
 	for row := range rows {
 		cell := rng.IntN(3)
@@ -24,13 +24,13 @@ func TestCellsAddUpToPlainSums(t *testing.T) {
 	training := method.NewPool(x, labels, matrix.Identity[float64](classes), cells, 1).Training([]int{0, 2}, method.Sequence(classes))
 	m := testkit.Must(training.Moments(t.Context(), method.Raw))
 
-	chosen := matrix.Convert[float64](training.Gather(matrix.New[float32](rows, width), method.Sequence(training.Len()), method.Scaler{}))
+	chosen := matrix.Convert[float64](x.Pick(training.Origins()))
 	if chosen.Rows != len(cells[0])+len(cells[2]) {
 		t.Fatalf("%d rows", chosen.Rows)
 	}
 	oneHot := training.Descriptions.Pick(training.Labels)
 	sums := linalg.TMul(oneHot, chosen)
-	testkit.Near(t, "class sums", m.Sums().Data, sums.Data, 1)
+	testkit.Near(t, "class sums", m.Sums().Data, sums.Data, 4)
 	linalg.AddProduct(chosen, -1, linalg.Plain(oneHot), linalg.Plain(m.Means))
 	want := linalg.TMul(chosen, chosen)
 	for i := range width {

@@ -42,6 +42,35 @@ func (s Scaler) Apply(x, out []float32) {
 	}
 }
 
+// Gains returns what Apply multiplies each row by last: one over its length, or 1.
+func (s Scaler) Gains(rows Rows) []float32 {
+	gains := slices.Repeat([]float32{1}, rows.Len())
+	if !s.unit {
+		return gains
+	}
+	linalg.Ranges(rows.Len(), 512, func(from, to int) {
+		scratch := make([]float32, rows.Width())
+		for i := from; i < to; i++ {
+			x := rows.Row(i)
+			if s.shift != nil {
+				linalg.Affine(x, s.shift, s.gain, scratch)
+				x = scratch
+			}
+			gains[i] = linalg.Reciprocal[float32](linalg.Length(x))
+		}
+	})
+	return gains
+}
+
+// ApplyFrom is Apply for the columns of x from first on, as many as out holds, given the row's gain.
+func (s Scaler) ApplyFrom(first int, x []float32, gain float32, out []float32) {
+	if x = x[first : first+len(out)]; s.shift != nil {
+		linalg.Affine(x, s.shift[first:], s.gain[first:], out)
+		x = out
+	}
+	linalg.Scale(gain, x, out)
+}
+
 // Rows returns the scaled rows. They are the same matrix if there is nothing to do.
 func (s Scaler) Rows(rows matrix.F32) matrix.F32 {
 	if s.shift == nil && !s.unit {
@@ -80,7 +109,7 @@ func (n Norm) scaler(standardise func() (shift, gain []float32)) Scaler {
 
 // Scaler fits a norm to the training rows.
 func (t *Training) Scaler(n Norm) Scaler {
-	return n.scaler(func() (shift, gain []float32) { return MeasureColumns(t.pool.features, t.rows).Standardise() })
+	return n.scaler(func() (shift, gain []float32) { return MeasureColumns(t.features, t.picks).Standardise() })
 }
 
 // Columns are each feature's mean and standard deviation.
@@ -128,15 +157,6 @@ func (p *Pool) poolColumns() *Columns {
 		p.columns = MeasureColumns(p.features, Thin(rows, enough))
 	}
 	return p.columns
-}
-
-// Thin returns at most n of the values, evenly spaced.
-func Thin(values []int, n int) []int {
-	thinned := make([]int, min(n, len(values)))
-	for i := range thinned {
-		thinned[i] = values[i*len(values)/len(thinned)]
-	}
-	return thinned
 }
 
 // UnlikeUnits reports whether the pool's columns are Unlike, so that every fold gets the same answer.

@@ -1,12 +1,10 @@
 package method
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
 	"gzsl/core/matrix"
-	"gzsl/core/progress"
 )
 
 // Pool is all the rows that may be trained on, cut into cells. Every training
@@ -33,6 +31,7 @@ func NewPool(features matrix.F32, labels []int, descriptions matrix.F64, cells [
 
 // Training is what a method may learn from. It cannot reach any other row.
 type Training struct {
+	Rows
 	// Labels gives each row's position among the training classes.
 	Labels []int
 	// Descriptions has a row for each training class.
@@ -44,18 +43,17 @@ type Training struct {
 
 	pool    *Pool
 	cells   []int
-	rows    []int
 	trained []int // by the pool's class
 }
 
 // Training returns the rows of some cells, to be scored later against the given classes of the pool.
 func (p *Pool) Training(cells, candidates []int) *Training {
-	t := &Training{Seed: p.seed, pool: p, cells: cells, trained: slices.Repeat([]int{Untrained}, p.descriptions.Rows)}
+	t := &Training{Rows: Rows{features: p.features}, Seed: p.seed, pool: p, cells: cells, trained: slices.Repeat([]int{Untrained}, p.descriptions.Rows)}
 	for _, cell := range cells {
-		t.rows = append(t.rows, p.cells[cell]...)
+		t.picks = append(t.picks, p.cells[cell]...)
 	}
-	slices.Sort(t.rows)
-	for _, row := range t.rows {
+	slices.Sort(t.picks)
+	for _, row := range t.picks {
 		t.Labels = append(t.Labels, p.labels[row])
 	}
 	classes := slices.Compact(slices.Sorted(slices.Values(t.Labels)))
@@ -75,15 +73,6 @@ func NewTraining(features matrix.F32, labels []int, descriptions matrix.F64, see
 	return NewPool(features, labels, descriptions, [][]int{Sequence(features.Rows)}, seed).Training([]int{0}, Sequence(descriptions.Rows))
 }
 
-// Sequence returns 0 to n-1.
-func Sequence(n int) []int {
-	sequence := make([]int, n)
-	for i := range sequence {
-		sequence[i] = i
-	}
-	return sequence
-}
-
 // Identity names the set's contents. It is empty if its pool has none.
 func (t *Training) Identity() string {
 	if t.pool.Identity == "" {
@@ -91,9 +80,6 @@ func (t *Training) Identity() string {
 	}
 	return fmt.Sprint(t.pool.Identity, t.cells, len(t.Candidates.Trained), t.Seed)
 }
-
-// Origins lists where the rows are in the pool's features.
-func (t *Training) Origins() []int { return slices.Clone(t.rows) }
 
 // Mapped returns the same set with other features, a row for each of its own. by names the mapping.
 func (t *Training) Mapped(features matrix.F32, by string) *Training {
@@ -106,52 +92,12 @@ func (t *Training) Mapped(features matrix.F32, by string) *Training {
 	return mapped
 }
 
-// Map returns every row as f maps it. f gives the same number of columns each time.
-func (t *Training) Map(ctx context.Context, f func(rows matrix.F32) matrix.F32) (mapped matrix.F32, err error) {
-	err = t.EachBatch(ctx, Scaler{}, func(first int, rows matrix.F32) {
-		if rows = f(rows); first == 0 {
-			mapped = matrix.New[float32](t.Len(), rows.Cols)
-		}
-		mapped.Span(first, first+rows.Rows).CopyFrom(rows)
-	})
-	return mapped, err
-}
-
-// Len is the number of rows.
-func (t *Training) Len() int { return len(t.rows) }
-
-// Width is the number of features.
-func (t *Training) Width() int { return t.pool.features.Cols }
-
 // Shape is what a model of this set is fitted to.
 func (t *Training) Shape() Shape {
 	return Shape{Features: t.Width(), Attributes: t.Descriptions.Cols, Trained: t.Descriptions.Rows}
 }
 
-// Row returns one row's features, which must not be changed.
-func (t *Training) Row(i int) []float32 { return t.pool.features.Row(t.rows[i]) }
-
-// Gather writes the listed rows, scaled, into the top of a matrix, and returns that part.
-func (t *Training) Gather(into matrix.F32, rows []int, s Scaler) matrix.F32 {
-	for i, row := range rows {
-		s.Apply(t.Row(row), into.Row(i))
-	}
-	return into.Span(0, len(rows))
-}
-
 // Own returns the training classes alone as candidates.
 func (t *Training) Own() Candidates {
 	return Candidates{Descriptions: t.Descriptions, Trained: Sequence(t.Descriptions.Rows)}
-}
-
-// EachBatch passes on all the rows, scaled, in order. first is the number of a batch's first row.
-func (t *Training) EachBatch(ctx context.Context, s Scaler, use func(first int, rows matrix.F32)) error {
-	batch, all := matrix.New[float32](min(BatchRows, t.Len()), t.Width()), Sequence(t.Len())
-	for first := 0; first < t.Len(); first += BatchRows {
-		if err := progress.Report(ctx, first, t.Len()); err != nil {
-			return err
-		}
-		use(first, t.Gather(batch, all[first:min(first+BatchRows, t.Len())], s))
-	}
-	return nil
 }

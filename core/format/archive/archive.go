@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
@@ -89,14 +90,17 @@ func Gunzip(ctx context.Context, f format.File) (format.File, error) {
 }
 
 // replay reads at any offset in a stream, by starting it again to go back.
-// Readers mostly go forwards, so that is rare. It is not safe for concurrent use.
+// Readers mostly go forwards, so that is rare.
 type replay struct {
+	sync.Mutex
 	open           func() (io.Reader, error)
 	stream         io.Reader
 	size, position int64
 }
 
 func (r *replay) ReadAt(p []byte, offset int64) (n int, err error) {
+	r.Lock()
+	defer r.Unlock()
 	defer func() {
 		if err != nil || r.position == r.size {
 			r.stream = nil

@@ -10,8 +10,6 @@ import (
 	"encoding/binary"
 	"io"
 
-	"github.com/klauspost/compress/zlib"
-
 	"gzsl/core/fault"
 	"gzsl/core/format"
 )
@@ -118,15 +116,17 @@ func (v variable) parserAt(position int64, buffer int) (*parser, error) {
 		p.Reader = bufio.NewReaderSize(v.file.Section(v.offset+position, v.size-position), buffer)
 		return p, nil
 	}
-	inflated, err := zlib.NewReader(bufio.NewReaderSize(v.file.Section(v.offset+8, v.size-8), buffer))
+	inflated, err := newInflater(bufio.NewReaderSize(v.file.Section(v.offset+8, v.size-8), buffer), buffer == largestBuffer)
 	if err != nil {
-		return nil, format.InflateError(err)
+		return nil, err
 	}
-	p.Reader, p.position, p.limit = format.Inflated{Reader: inflated}, 0, v.size*format.DeflateRatio
+	p.Reader, p.position, p.limit = inflated, 0, v.size*format.DeflateRatio
 	return p, p.skipTo(position)
 }
 
-func (v variable) bulkBuffer() int { return int(min(v.size, 4<<20)) }
+const largestBuffer = 4 << 20
+
+func (v variable) bulkBuffer() int { return int(min(v.size, largestBuffer)) }
 
 // list appends the array whose header p has just read, or its fields if it is a struct.
 func (v variable) list(p *parser, h header, arrays []format.Array, depth int) ([]format.Array, error) {

@@ -28,22 +28,11 @@ type scanner struct {
 func newScanner(f format.File, separator Separator, buffer int) *scanner {
 	s := &scanner{stored: f.Section(0, f.Size), separator: separator, nextLine: 1}
 	size := int(min(int64(buffer), f.Size+1))
-	s.Scanner = bufio.NewScanner(filling{transform.NewReader(bufio.NewReaderSize(s.stored, size), unicode.BOMOverride(transform.Nop))})
+	// A Scanner looks through its unfinished record again after every read, so reads have to be large.
+	s.Scanner = bufio.NewScanner(format.Filling{Reader: transform.NewReader(bufio.NewReaderSize(s.stored, size), unicode.BOMOverride(transform.Nop))})
 	s.Buffer(make([]byte, size), maxRecord)
 	s.Split(s.split)
 	return s
-}
-
-// filling reads until the buffer is full. A Scanner looks through its unfinished record again after every read.
-type filling struct{ io.Reader }
-
-func (f filling) Read(p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		var more int
-		more, err = f.Reader.Read(p[n:])
-		n += more
-	}
-	return n, err
 }
 
 func (s *scanner) split(data []byte, atEOF bool) (int, []byte, error) {

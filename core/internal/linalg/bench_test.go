@@ -67,11 +67,11 @@ func BenchmarkOrder2048(b *testing.B) {
 		}
 		reportRate(b, n*n*n/3)
 	})
-	b.Run("tridiagonal", func(b *testing.B) {
+	b.Run("band", func(b *testing.B) {
 		a := NewSquare(n)
 		for b.Loop() {
 			a.CopyFrom(gram)
-			if _, err := Tridiagonalize(b.Context(), a); err != nil {
+			if _, err := ReduceToBand(b.Context(), a); err != nil {
 				b.Fatal(err)
 			}
 		}

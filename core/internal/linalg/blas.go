@@ -63,16 +63,6 @@ func (f fastBLAS) Dsyrk(ul blas.Uplo, tA blas.Transpose, n, k int, alpha float64
 	AddGram(view(n, n, c, ldc), alpha, operand(tA, n, k, a, lda).flip())
 }
 
-func (f fastBLAS) Dsyr2k(ul blas.Uplo, tA blas.Transpose, n, k int, alpha float64, a []float64, lda int, b []float64, ldb int, beta float64, c []float64, ldc int) {
-	if ul != blas.Upper || beta != 1 || n*n*k < packedWork {
-		f.Implementation.Dsyr2k(ul, tA, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
-		return
-	}
-	x, y, sum := operand(tA, n, k, a, lda), operand(tA, n, k, b, ldb), view(n, n, c, ldc)
-	packedProduct[float64]{c: sum, alpha: alpha, a: x, b: y.flip(), upper: true}.run()
-	packedProduct[float64]{c: sum, alpha: alpha, a: y, b: x.flip(), upper: true}.run()
-}
-
 func (f fastBLAS) Dtrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
 	if s != blas.Left || d != blas.NonUnit || alpha != 1 || m*m*n < packedWork {
 		f.Implementation.Dtrsm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
@@ -84,15 +74,4 @@ func (f fastBLAS) Dtrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Dia
 	} else {
 		SolveUpper(triangle, rhs)
 	}
-}
-
-func (f fastBLAS) Dsymv(ul blas.Uplo, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	if ul != blas.Upper || incX < 1 || incY < 1 || n*n < packedWork {
-		f.Implementation.Dsymv(ul, n, alpha, a, lda, x, incX, beta, y, incY)
-		return
-	}
-	dense := make([]float64, n)
-	f.Dcopy(n, x, incX, dense, 1)
-	rescale(view(n, 1, y, incY), beta)
-	f.Daxpy(n, alpha, symmetricTimes(view(n, n, a, lda), dense), 1, y, incY)
 }

@@ -28,15 +28,32 @@ func (c *Cholesky) Factorize(a matrix.F64, ridge float64) error {
 		c.U = NewSquare(n)
 	}
 	for lift := 0.0; lift < 1; lift = max(10*lift, 1e-8) {
-		for i := range n {
-			copy(c.U.Row(i)[i:], a.Row(i)[i:])
-			c.U.Set(i, i, a.At(i, i)*(1+lift)+ridge)
-		}
-		if lapack.Dpotrf(blas.Upper, n, c.U.Data, c.U.Stride) && !math.IsInf(Trace(c.U), 0) {
+		Ranges(n, 256, func(from, to int) {
+			for i := from; i < to; i++ {
+				copy(c.U.Row(i)[i:], a.Row(i)[i:])
+				c.U.Set(i, i, a.At(i, i)*(1+lift)+ridge)
+			}
+		})
+		if factorise(c.U) && !math.IsInf(Trace(c.U), 0) {
 			return nil
 		}
 	}
 	return ErrRange
+}
+
+// factorise hands LAPACK one diagonal block at a time. Its own blocks are too thin for the threads.
+func factorise(a matrix.F64) bool {
+	const block = 192
+	for top := 0; top < a.Rows; top += block {
+		next := min(top+block, a.Rows)
+		corner, beside := a.Block(top, next, top, next), a.Block(top, next, next, a.Rows)
+		if !lapack.Dpotrf(blas.Upper, corner.Rows, corner.Data, corner.Stride) {
+			return false
+		}
+		SolveLower(Transposed(corner), beside)
+		AddGram(a.Block(next, a.Rows, next, a.Rows), -1, Plain(beside))
+	}
+	return true
 }
 
 // Solve returns (UᵀU)⁻¹·b.

@@ -138,12 +138,10 @@ func TestBLASMatchesGonum(t *testing.T) {
 			"Dgemm": func(f blas.Float64, c []float64) {
 				f.Dgemm(tr, blas.Trans, n, 50, 41, 2, a.Data, ld, b.Data, ld, beta, c, ld)
 			},
-			"Dsyrk":  func(f blas.Float64, c []float64) { f.Dsyrk(ul, tr, n, 41, -1, a.Data, ld, beta, c, ld) },
-			"Dsyr2k": func(f blas.Float64, c []float64) { f.Dsyr2k(ul, tr, n, 41, -1, a.Data, ld, b.Data, ld, beta, c, ld) },
+			"Dsyrk": func(f blas.Float64, c []float64) { f.Dsyrk(ul, tr, n, 41, -1, a.Data, ld, beta, c, ld) },
 			"Dtrsm": func(f blas.Float64, c []float64) {
 				f.Dtrsm(blas.Left, ul, tr, blas.NonUnit, n, 41, 1, a.Data, ld, c, ld)
 			},
-			"Dsymv": func(f blas.Float64, c []float64) { f.Dsymv(ul, n, 2, a.Data, ld, b.Data, ld, beta, c, 2) },
 		} {
 			got, want := slices.Clone(c.Data), slices.Clone(c.Data)
 			call(blas64.Implementation(), got)
@@ -156,31 +154,27 @@ func TestBLASMatchesGonum(t *testing.T) {
 func TestSolversLeaveNoResidual(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 1))
 	const ridge = 0.5
-	for _, n := range []int{1, 2, 13, 33, 34, 150, 801} {
+	for _, n := range []int{1, 2, 16, 17, 18, 33, 80, 81, 301} {
 		x, b := random[float64](rng, n/2+1, n), random[float64](rng, n, 5).Clone()
 		gram := TMul(x, x)
-		check := func(solver string, solution matrix.F64) {
-			got := Mul(gram, solution)
-			Axpy(ridge, solution.Data, got.Data)
-			testkit.Near(t, fmt.Sprint(solver, " of order ", n), got.Data, b.Data, 1e-9)
-		}
-		solution, err := SolveRidge(gram, ridge, b)
-		if err != nil {
-			t.Fatal(err)
-		}
-		check("Cholesky", solution)
+		solution := testkit.Must(SolveRidge(gram, ridge, b))
+		product := Mul(gram, solution)
+		Axpy(ridge, solution.Data, product.Data)
+		testkit.Near(t, fmt.Sprint("Cholesky of order ", n), product.Data, b.Data, 1e-9)
 
-		reduced, err := Tridiagonalize(t.Context(), gram.Clone())
-		if err != nil {
-			t.Fatal(err)
+		reduced, err := ReduceToBand(t.Context(), gram.Clone())
+		testkit.Check(t, err)
+		rows := random[float64](rng, 19, n).Clone()
+		ridges, want := make([]float64, rows.Rows), matrix.New[float64](rows.Rows, n)
+		for i := range ridges {
+			ridges[i] = float64(1 + i%3)
+			copy(want.Row(i), testkit.Must(SolveRidge(gram, ridges[i], matrix.Of(n, 1, rows.Row(i)))).Data)
 		}
-		rows := b.Transpose()
 		reduced.Rotate(rows)
-		for i := range rows.Rows {
-			reduced.Solve(ridge, rows.Row(i))
-		}
-		reduced.RotateBack(rows)
-		check("tridiagonal", rows.Transpose())
+		reduced.Solve(ridges, rows)
+		got := matrix.Convert[float32](rows)
+		reduced.RotateBack(got)
+		testkit.Near(t, fmt.Sprint("the band of order ", n), got.Data, want.Data, 1e-5)
 	}
 }
 

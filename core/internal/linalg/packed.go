@@ -61,12 +61,12 @@ type packedProduct[T matrix.Float] struct {
 	upper bool // touch only the upper triangle of c
 }
 
-func addProduct[T matrix.Float](c matrix.Dense[T], alpha T, a, b Operand[T]) {
-	packedProduct[T]{c: c, alpha: alpha, a: a, b: b}.run()
+func addProduct[T matrix.Float](c matrix.Dense[T], alpha T, a, b Operand[T], threads int) {
+	packedProduct[T]{c: c, alpha: alpha, a: a, b: b}.run(threads)
 }
 
 func addGram[T matrix.Float](c matrix.Dense[T], alpha T, a Operand[T]) {
-	packedProduct[T]{c: c, alpha: alpha, a: a.flip(), b: a, upper: true}.run()
+	packedProduct[T]{c: c, alpha: alpha, a: a.flip(), b: a, upper: true}.run(Threads())
 }
 
 func tileCols[T matrix.Float]() int { return tileVectors * vectorBytes() / int(unsafe.Sizeof(T(0))) }
@@ -74,11 +74,11 @@ func tileCols[T matrix.Float]() int { return tileVectors * vectorBytes() / int(u
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
 
 // run cuts c into blocks, and computes each as a task of its own.
-func (p packedProduct[T]) run() {
+func (p packedProduct[T]) run(threads int) {
 	_, depth := p.a.shape()
 	panels := ceilDiv(p.c.Cols, tileCols[T]())
 	across := ceilDiv(panels, max(1, blockBytes/(tileVectors*vectorBytes())))
-	threads := min(Threads(), 1+p.c.Rows*p.c.Cols*depth/threadedWork)
+	threads = min(threads, 1+p.c.Rows*p.c.Cols*depth/threadedWork)
 	down := 1
 	if threads > 1 && p.c.Rows < p.c.Cols || p.upper && threads > 1 {
 		across = min(panels, ceilDiv(across, threads)*threads)

@@ -21,7 +21,7 @@ func (o Operand[T]) flag() blas.Transpose {
 	return blas.NoTrans
 }
 
-func addProduct[T matrix.Float](c matrix.Dense[T], alpha T, a, b Operand[T]) {
+func addProduct[T matrix.Float](c matrix.Dense[T], alpha T, a, b Operand[T], _ int) {
 	_, depth := a.shape()
 	x, y := a.stored, b.stored
 	if single[T]() {
@@ -69,5 +69,11 @@ func affine[T matrix.Float](x, shift, gain, y []T) {
 func addSquares[T matrix.Float](x, y []T) {
 	for i, v := range x {
 		y[i] += v * v
+	}
+}
+
+func addLanes(x, gains, y []float64) {
+	for i, v := range x {
+		y[i] += v * gains[i%len(gains)]
 	}
 }

@@ -42,7 +42,14 @@ func (o Operand[T]) block(top, bottom, left, right int) Operand[T] {
 // AddProduct computes c += alpha·a·b. c must not overlap a or b.
 func AddProduct[T matrix.Float](c matrix.Dense[T], alpha T, a, b Operand[T]) {
 	if conform(c, a, b) {
-		addProduct(c, alpha, a, b)
+		addProduct(c, alpha, a, b, Threads())
+	}
+}
+
+// AddProductHere is AddProduct on the calling thread alone, for a caller that has shared the work out already.
+func AddProductHere[T matrix.Float](c matrix.Dense[T], alpha T, a, b Operand[T]) {
+	if conform(c, a, b) {
+		addProduct(c, alpha, a, b, 1)
 	}
 }
 

@@ -10,7 +10,12 @@ func SolveUpper[T matrix.Float](u Operand[T], b matrix.Dense[T]) { solveTriangle
 
 // solveTriangle gives each thread columns of its own, which no other reads.
 func solveTriangle[T matrix.Float](t Operand[T], lower bool, b matrix.Dense[T]) {
-	const columns = 384
+	const unit, widest, threadedOrder = 32, 384, 128
+	columns := max(unit, b.Cols)
+	if b.Rows >= threadedOrder {
+		pieces := (b.Cols + widest*Threads() - 1) / (widest * Threads()) * Threads()
+		columns = max(unit, (b.Cols/max(1, pieces)+unit-1)/unit*unit)
+	}
 	Ranges(b.Cols, columns, func(left, right int) { halve(t, lower, b.Block(0, b.Rows, left, right)) })
 }
 

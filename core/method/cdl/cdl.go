@@ -153,7 +153,11 @@ func sweep(ctx context.Context, s method.Search) error {
 		return err
 	}
 	m := fitted.(*model)
-	rows, learnt := m.project(s.Rows), map[CDL]*coupling{}
+	rows, err := s.Rows.Map(progress.At(ctx, 1, 10), method.Scaler{}, m.project)
+	if err != nil {
+		return err
+	}
+	learnt := map[CDL]*coupling{}
 	try := func(ctx context.Context, values setting.Values) (merit float64, err error) {
 		c := fromValues(values)
 		key := CDL{Lambda: c.Lambda, Alpha: c.Alpha, Beta: c.Beta}

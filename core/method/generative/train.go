@@ -40,7 +40,7 @@ func (n network) begin(ctx context.Context, settings Settings, t *method.Trainin
 	} else if s.space, err = quickSpace(progress.Span(ctx, 0, 0.6), t); err != nil {
 		return nil, err
 	}
-	if s.rows, err = t.Map(progress.Span(ctx, 0.6, 0.7), s.space.rows); err != nil {
+	if s.rows, err = t.Map(progress.Span(ctx, 0.6, 0.7), method.Scaler{}, s.space.rows); err != nil {
 		return nil, err
 	}
 	s.sizes = sizes{features: s.rows.Cols, attributes: t.Descriptions.Cols, noise: t.Descriptions.Cols, hidden: settings.Hidden}
@@ -124,14 +124,14 @@ func (n network) sweep(ctx context.Context, search method.Search) error {
 		return err
 	}
 	patience := max(5, s.epochs/6)
-	best, record := matrix.New[float32](search.Rows.Rows, len(search.Train.Candidates.Trained)), matrix.Of(1, 2, []float32{0, -2})
+	best, record := matrix.New[float32](search.Rows.Len(), len(search.Train.Candidates.Trained)), matrix.Of(1, 2, []float32{0, -2})
 	epoch, merit := &record.Data[0], &record.Data[1]
 	err = s.run(progress.Span(ctx, 0.03, 1), s.epochs, []matrix.F32{best, record}, func(ctx context.Context, finished int) (bool, error) {
 		m, err := s.model(ctx)
 		if err != nil {
 			return false, err
 		}
-		scores, err := method.Score(ctx, m, search.Train.Candidates, search.Rows)
+		scores, err := search.Rows.Score(ctx, m, search.Train.Candidates)
 		if err != nil {
 			return false, err
 		}

@@ -18,6 +18,9 @@ import (
 // overlaps. That is exactly row-by-row descent, up to rounding.
 const blockRows = 32
 
+// The features are cut into slices for the threads, each with at least so many elements of the stack.
+const sliceSize, maxSlices = 48 << 10, 2
+
 // start is what every descent on one training set under one norm begins from.
 //
 // Every step adds a difference of descriptions to W. So with fewer classes than
@@ -26,6 +29,7 @@ const blockRows = 32
 type start struct {
 	train        *method.Training
 	scaler       method.Scaler
+	gains        []float32  // the scaler's, for each row
 	initial      matrix.F32 // W₀
 	descriptions matrix.F32 // A
 	inClassSpace bool
@@ -48,6 +52,7 @@ func randomStart(t *method.Training) matrix.F32 {
 func newStart(ctx context.Context, t *method.Training, r ranker, initial matrix.F32) (*start, error) {
 	a := matrix.Convert[float32](t.Descriptions)
 	s := &start{train: t, scaler: t.Scaler(r.descent().Norm), initial: initial, descriptions: a, inClassSpace: a.Rows < a.Cols}
+	s.gains = s.scaler.Gains(t.Rows)
 	overlap, codes := linalg.MulT(a, a), a
 	if s.readout = a.Transpose(); s.inClassSpace {
 		s.readout, codes = overlap, matrix.Identity[float32](a.Rows)
@@ -84,11 +89,11 @@ type descent struct {
 	visit visit
 	order []int
 
-	state    matrix.F32 // Q or W
-	stack    matrix.F32 // the state, and under it the block's rows
-	products matrix.F32 // of the stack with the block's rows
-	current  matrix.F32 // for each row of the block: its scores, then state·x
-	changes  matrix.F32 // for each step: its effect, laid out likewise
+	state    matrix.F32   // Q or W
+	stack    matrix.F32   // the state, and under it the block's rows
+	products []matrix.F32 // of the stack with the block's rows, for each slice of the features
+	current  matrix.F32   // for each row of the block: its scores, then state·x
+	changes  matrix.F32   // for each step: its effect, laid out likewise
 	steps    []step
 }
 
@@ -101,11 +106,14 @@ func (s *start) begin(rule ranker) *descent {
 	rank, width := s.readout.Rows, s.effects.Cols
 	d := &descent{
 		start: s, rule: rule, order: method.Sequence(s.train.Len()),
-		visit:    visit{rng: seed.Stream(s.train.Seed, "descent"), deviation: 1, sums: s.sums},
-		stack:    matrix.New[float32](rank+blockRows, s.train.Width()),
-		products: matrix.New[float32](rank+blockRows, blockRows),
-		current:  matrix.New[float32](blockRows, width),
-		changes:  matrix.New[float32](blockRows, width),
+		visit:   visit{rng: seed.Stream(s.train.Seed, "descent"), deviation: 1, sums: s.sums},
+		stack:   matrix.New[float32](rank+blockRows, s.train.Width()),
+		current: matrix.New[float32](blockRows, width),
+		changes: matrix.New[float32](blockRows, width),
+	}
+	// The slices depend on the size alone, so that threads cannot change the sums.
+	for range min(max(1, (rank+blockRows)*s.train.Width()/sliceSize), maxSlices) {
+		d.products = append(d.products, matrix.New[float32](rank+blockRows, blockRows))
 	}
 	if d.state = d.stack.Span(0, rank); !s.inClassSpace {
 		d.state.CopyFrom(s.initial)
@@ -124,38 +132,58 @@ func (d *descent) model() *model {
 
 func (d *descent) epoch(ctx context.Context) error {
 	seed.Shuffle(d.visit.rng, d.order)
-	for first := 0; first < len(d.order); first += blockRows {
-		if first%(16*blockRows) == 0 && progress.Report(ctx, first, len(d.order)) != nil {
-			return ctx.Err()
-		}
-		d.block(d.order[first:min(first+blockRows, len(d.order))])
-	}
-	return nil
+	return d.pass(ctx, d.order)
 }
 
-func (d *descent) block(rows []int) {
-	rank, classes, n := d.state.Rows, len(d.sums), len(rows)
-	x := d.train.Gather(d.stack.Span(rank, rank+n), rows, d.scaler)
-	clear(d.products.Data)
-	linalg.AddProduct(d.products.Block(0, rank+n, 0, n), 1, linalg.Plain(d.stack.Span(0, rank+n)), linalg.Transposed(x))
+// pass visits the rows in order. A thread keeps to its slice of the features:
+// it applies one block's steps there, and at once measures the next block.
+func (d *descent) pass(ctx context.Context, order []int) error {
+	var rows []int
+	crew := linalg.NewCrew(len(d.products), func(slice int) {
+		width := d.stack.Cols
+		from, to := slice*width/len(d.products), (slice+1)*width/len(d.products)
+		stack := d.stack.Block(0, d.stack.Rows, from, to)
+		d.applySteps(stack)
+		for i, row := range rows {
+			d.scaler.ApplyFrom(from, d.train.Row(row), d.gains[row], stack.Row(d.state.Rows+i))
+		}
+		used := d.state.Rows + len(rows)
+		clear(d.products[slice].Data)
+		linalg.AddProductHere(d.products[slice].Block(0, used, 0, len(rows)), 1, linalg.Plain(stack.Span(0, used)), linalg.Transposed(stack.Span(d.state.Rows, used)))
+	})
+	defer crew.Close()
+	for first := 0; ; first += len(rows) {
+		if first%(16*blockRows) == 0 && progress.Report(ctx, first, len(order)) != nil {
+			return ctx.Err()
+		}
+		rows = order[first:min(first+blockRows, len(order))]
+		crew.Run()
+		if d.steps = d.steps[:0]; len(rows) == 0 {
+			return nil
+		}
+		d.chooseSteps(rows)
+	}
+}
 
+func (d *descent) chooseSteps(rows []int) {
+	rank, classes, n := d.state.Rows, len(d.sums), len(rows)
+	for _, more := range d.products[1:] {
+		linalg.Axpy(1, more.Data, d.products[0].Data)
+	}
 	clear(d.current.Data)
 	projected := d.current.Block(0, n, classes, classes+rank)
-	projected.CopyTransposed(d.products.Block(0, rank, 0, n))
+	projected.CopyTransposed(d.products[0].Block(0, rank, 0, n))
 	for i := 0; i < n && d.inClassSpace; i++ {
 		copy(d.current.Row(i)[:classes], d.offsets.Row(rows[i]))
 	}
-	linalg.AddProduct(d.current.Block(0, n, 0, classes), 1, linalg.Plain(projected), linalg.Plain(d.readout))
-
-	d.steps = d.steps[:0]
+	linalg.AddProductHere(d.current.Block(0, n, 0, classes), 1, linalg.Plain(projected), linalg.Plain(d.readout))
 	for i, row := range rows {
 		d.visitRow(i, row)
 	}
-	d.applySteps(x)
 }
 
 func (d *descent) visitRow(i, row int) {
-	classes, current, overlaps := len(d.sums), d.current.Row(i), d.products.Row(d.state.Rows+i)
+	classes, current, overlaps := len(d.sums), d.current.Row(i), d.products[0].Row(d.state.Rows+i)
 	standardises := d.rule.standardises()
 	if !standardises {
 		current = current[:classes]
@@ -198,17 +226,18 @@ func (d *descent) moments(row int, scores, t []float32) (mean, deviation float32
 	return mean, 1
 }
 
-func (d *descent) applySteps(x matrix.F32) {
+func (d *descent) applySteps(stack matrix.F32) {
+	state, x := stack.Span(0, d.state.Rows), stack.Span(d.state.Rows, stack.Rows)
 	for k, s := range d.steps {
 		if d.inClassSpace {
-			linalg.Axpy(s.size, x.Row(s.row), d.state.Row(s.label))
-			linalg.Axpy(-s.size, x.Row(s.row), d.state.Row(s.rival))
+			linalg.Axpy(s.size, x.Row(s.row), state.Row(s.label))
+			linalg.Axpy(-s.size, x.Row(s.row), state.Row(s.rival))
 		} else if k != s.row {
 			copy(x.Row(k), x.Row(s.row)) // rows that took no step cost nothing in the product
 		}
 	}
 	if n := len(d.steps); !d.inClassSpace {
-		linalg.AddProduct(d.state, 1, linalg.Transposed(d.changes.Block(0, n, len(d.sums), d.changes.Cols)), linalg.Plain(x.Span(0, n)))
+		linalg.AddProductHere(state, 1, linalg.Transposed(d.changes.Block(0, n, len(d.sums), d.changes.Cols)), linalg.Plain(x.Span(0, n)))
 	}
 }
 

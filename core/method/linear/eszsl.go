@@ -63,16 +63,22 @@ func sweepESZSL(ctx context.Context, s method.Search) error {
 	if err != nil {
 		return err
 	}
-	readouts, runs := map[float64]matrix.F32{}, method.Runs(s.Grid, "gamma")
+	runs := method.Runs(s.Grid, "gamma")
+	projects := make([]matrix.F32, len(runs))
 	for i, run := range runs {
-		if err := progress.Report(progress.Span(ctx, 0.4, 1), i, len(runs)); err != nil {
+		if err := progress.Report(progress.Span(ctx, 0.4, 0.8), i, len(runs)); err != nil {
 			return err
 		}
-		project, err := p.featureSide(run[0].Number("gamma"))
-		if err != nil {
+		if projects[i], err = p.featureSide(run[0].Number("gamma")); err != nil {
 			return err
 		}
-		z := linalg.MulT(s.Rows, project)
+	}
+	projected, err := projectAll(progress.Span(ctx, 0.8, 0.9), s.Rows, method.Scaler{}, projects)
+	if err != nil {
+		return err
+	}
+	readouts, scores := map[float64]matrix.F32{}, matrix.New[float32](s.Rows.Len(), len(s.Train.Candidates.Trained))
+	for i, run := range runs {
 		for _, values := range run {
 			lambda := values.Number("lambda")
 			if readouts[lambda].Rows == 0 {
@@ -80,9 +86,14 @@ func sweepESZSL(ctx context.Context, s method.Search) error {
 				if err != nil {
 					return err
 				}
-				readouts[lambda] = (&model{form: bilinear, lift: lift}).readout(s.Train.Candidates)
+				readouts[lambda] = (&model{form: bilinear, lift: lift}).readout(s.Train.Candidates).Transpose()
 			}
-			s.Offer(values, linalg.MulT(z, readouts[lambda]))
+			clear(scores.Data)
+			linalg.AddProduct(scores, 1, linalg.Plain(projected[i]), linalg.Plain(readouts[lambda]))
+			s.Offer(values, scores)
+		}
+		if err := progress.Report(progress.Span(ctx, 0.9, 1), i, len(runs)); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -34,7 +34,7 @@ func TestOneStepVectors(t *testing.T) {
 	} {
 		d := testkit.Must(newStart(t.Context(), training, c.rule, matrix.Identity[float32](2))).begin(c.rule)
 		d.visit.rng = rand.New(firstDraw{})
-		d.block([]int{0})
+		testkit.Check(t, d.pass(t.Context(), []int{0}))
 		testkit.Near(t, fmt.Sprintf("%T", c.rule), d.model().project.Transpose().Data, c.want, 1e-6)
 	}
 }
@@ -49,14 +49,14 @@ func TestClosedFormVectors(t *testing.T) {
 	testkit.Near(t, "ESZSL", scores(ESZSL{Gamma: 1}), []float64{0.17690, 0.24068, 0.16817}, 1e-5)
 
 	p := testkit.Must(newSylvester(t.Context(), training))
-	testkit.Near(t, "SAE's W", linalg.Mul(p.vectors, p.solve(0.5)).Data, []float64{0.73841, 0.26365, 0.48480, -0.35323, 0.82680, 0.26442}, 1e-5)
+	testkit.Near(t, "SAE's W", linalg.Mul(p.vectors, matrix.Convert[float64](p.solve(0.5))).Data, []float64{0.73841, 0.26365, 0.48480, -0.35323, 0.82680, 0.26442}, 1e-5)
 	testkit.Near(t, "SAE's encoder", scores(SAE{Lambda: 0.5, Encoder: true}), []float64{0.75098, 0.97885, 0.66033}, 1e-5)
 	testkit.Near(t, "SAE's decoder", scores(SAE{Lambda: 0.5}), []float64{0.77523, 0.96571, 0.68165}, 1e-5)
 }
 
 // randomProblem has one attribute that no class has.
-func randomProblem(classes, attributes int) (*method.Training, matrix.F64) {
-	const rows, width = 75, 21
+func randomProblem(classes, attributes, width int) (*method.Training, matrix.F64) {
+	const rows = 75
 	rng := seed.Stream(1, "problem")
 	x, a, labels := matrix.New[float32](rows, width), matrix.New[float64](classes, attributes), make([]int, rows)
 	for i := range x.Data {
@@ -68,11 +68,12 @@ func randomProblem(classes, attributes int) (*method.Training, matrix.F64) {
 	return method.NewTraining(x, labels, linalg.UnitRows(a), 1), matrix.Convert[float64](x)
 }
 
-var classesByAttributes = [][2]int{{5, 9}, {9, 5}}
+// Classes, attributes and features.
+var shapes = [][3]int{{5, 9, 21}, {9, 5, 21}}
 
 func TestClosedFormsSolveTheirEquations(t *testing.T) {
-	for _, shape := range classesByAttributes {
-		training, x := randomProblem(shape[0], shape[1])
+	for _, shape := range shapes {
+		training, x := randomProblem(shape[0], shape[1], shape[2])
 		a, s := training.Descriptions, training.Descriptions.Pick(training.Labels)
 		plusRidge := func(m matrix.F64, ridge float64) matrix.F64 {
 			linalg.Axpy(ridge, matrix.Identity[float64](m.Rows).Data, m.Data)
@@ -84,7 +85,7 @@ func TestClosedFormsSolveTheirEquations(t *testing.T) {
 
 		const lambda = 3
 		p := testkit.Must(newSylvester(t.Context(), training))
-		w, x = linalg.Mul(p.vectors, p.solve(lambda)), linalg.UnitRows(x)
+		w, x = linalg.Mul(p.vectors, matrix.Convert[float64](p.solve(lambda))), linalg.UnitRows(x)
 		left := linalg.Mul(linalg.TMul(s, s), w)
 		linalg.AddProduct(left, lambda, linalg.Plain(w), linalg.Plain(linalg.TMul(x, x)))
 		linalg.Scale(1.0/(1+lambda), left.Data, left.Data)
@@ -141,8 +142,8 @@ func plainRival(rule ranker, scores []float64, y int, margin float64, rng *rand.
 
 func TestBlocksEqualRowByRowDescent(t *testing.T) {
 	settings := Descent{Rate: 0.05, Norm: method.Raw, Epochs: 3}
-	for _, shape := range classesByAttributes {
-		training, x := randomProblem(shape[0], shape[1])
+	for _, shape := range append(shapes, [3]int{5, 9, 2701}, [3]int{9, 5, 2701}) { // the last two are cut into slices
+		training, x := randomProblem(shape[0], shape[1], shape[2])
 		for _, rule := range []ranker{DeViSE{settings, 1, true}, DeViSE{settings, 1, false}, ALE{settings}, SJE{settings, 1, true}, SJE{settings, 1, false}} {
 			got := testkit.Must(rule.Fit(t.Context(), training)).(*model).project
 			testkit.Near(t, fmt.Sprintf("%v %#v", shape, rule), got.Data, rowByRow(training, x, rule, 1, settings.Epochs).Data, 1e-4)

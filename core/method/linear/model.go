@@ -57,24 +57,46 @@ func (m *model) Scorer(_ context.Context, candidates method.Candidates) (method.
 	return func(rows matrix.F32) matrix.F32 { return score(m.scaler.Rows(rows)) }, nil
 }
 
-// scaledScorer scores rows that are scaled already, by the cheaper order of products.
+// scaledScorer scores rows that are scaled already.
 func (m *model) scaledScorer(candidates method.Candidates) method.Scorer {
+	onto, finish := m.stages(candidates)
+	return func(rows matrix.F32) matrix.F32 { return finish(linalg.MulT(rows, onto)) }
+}
+
+// stages splits scoring, in its cheaper order, into a product with the rows of onto and what follows it.
+func (m *model) stages(candidates method.Candidates) (onto matrix.F32, finish method.Scorer) {
 	readout := m.readout(candidates)
 	if m.form != encoder && readout.Rows <= readout.Cols {
-		classes := linalg.Mul(readout, m.project)
-		return func(rows matrix.F32) matrix.F32 { return linalg.MulT(rows, classes) }
+		return linalg.Mul(readout, m.project), func(z matrix.F32) matrix.F32 { return z }
 	}
 	var lengths matrix.F32 // |Wx|² is z·lengths·z, for z = project·x
 	if m.form == encoder {
 		lengths = linalg.TMul(m.lift, m.lift)
 	}
-	return func(rows matrix.F32) matrix.F32 {
-		z := linalg.MulT(rows, m.project)
+	return m.project, func(z matrix.F32) matrix.F32 {
 		if m.form == encoder {
 			linalg.UnitRowsIn(z, lengths)
 		}
 		return linalg.MulT(z, readout)
 	}
+}
+
+// projectAll multiplies the rows by several matrices of one shape, in one pass over the rows.
+func projectAll(ctx context.Context, rows method.Rows, s method.Scaler, ontos []matrix.F32) ([]matrix.F32, error) {
+	each := ontos[0].Rows
+	stacked := matrix.New[float32](rows.Width(), each*len(ontos))
+	for i, onto := range ontos {
+		stacked.Block(0, stacked.Rows, i*each, (i+1)*each).CopyTransposed(onto)
+	}
+	all := matrix.New[float32](rows.Len(), stacked.Cols)
+	err := rows.EachBatch(ctx, s, func(first int, batch matrix.F32) {
+		linalg.AddProduct(all.Span(first, first+batch.Rows), 1, linalg.Plain(batch), linalg.Plain(stacked))
+	})
+	projected := make([]matrix.F32, len(ontos))
+	for i := range projected {
+		projected[i] = all.Block(0, all.Rows, i*each, (i+1)*each)
+	}
+	return projected, err
 }
 
 // readout has a row for each candidate, whose product with project·x is the score.

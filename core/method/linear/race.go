@@ -23,7 +23,7 @@ const (
 type runner struct {
 	*descent
 	values    setting.Values
-	rows      matrix.F32 // the validation rows, scaled
+	rows      method.Rows // to validate on
 	scores    matrix.F32
 	best      float64
 	bestEpoch int
@@ -70,9 +70,8 @@ func lineUp(ctx context.Context, s method.Search, create func(setting.Values) ra
 		if err != nil {
 			return nil, err
 		}
-		rows := from.scaler.Rows(s.Rows)
 		for _, values := range run {
-			runners = append(runners, &runner{descent: from.begin(create(values)), values: values, rows: rows, best: -1})
+			runners = append(runners, &runner{descent: from.begin(create(values)), values: values, rows: s.Rows, best: -1})
 		}
 	}
 	return runners, nil
@@ -86,7 +85,8 @@ func advance(ctx context.Context, group []*runner, score bool) error {
 			own = progress.With(ctx, nil)
 		}
 		if r.epoch(own) == nil && score {
-			r.scores = r.model().scaledScorer(r.train.Candidates)(r.rows)
+			// Only cancelling can fail this, and that is seen below.
+			r.scores, _ = r.rows.Map(progress.At(own, 1, 1), r.scaler, r.model().scaledScorer(r.train.Candidates))
 		}
 	})
 	return ctx.Err()

@@ -16,7 +16,7 @@ import (
 //
 //	SSᵀ W + λ W XXᵀ = (1 + λ) SXᵀ
 //
-// and then scales each row of W to length 1. One tridiagonalisation serves every λ.
+// and then scales each row of W to length 1. One reduction of XXᵀ to a band serves every λ.
 // An attribute that no training class has gets a zero row, where the published
 // code blows rounding noise up to length 1.
 type SAE struct {
@@ -77,26 +77,26 @@ func sweepSAE(ctx context.Context, s method.Search) error {
 	if err != nil {
 		return err
 	}
-	rows, threads := p.scaler.Rows(s.Rows), linalg.Threads()
-	for first := 0; first < len(s.Grid); first += threads {
-		if err := progress.Report(progress.Span(ctx, 0.7, 1), first, len(s.Grid)); err != nil {
+	const together = 8 // settings that share a pass over the rows
+	for first := 0; first < len(s.Grid); first += together {
+		some := s.Grid[first:min(first+together, len(s.Grid))]
+		ontos, finishes := make([]matrix.F32, len(some)), make([]method.Scorer, len(some))
+		linalg.Parallel(len(some), func(i int) { ontos[i], finishes[i] = p.model(newSAE(some[i])).stages(s.Train.Candidates) })
+		projected, err := projectAll(progress.At(progress.Span(ctx, 0.7, 1), first, len(s.Grid)), s.Rows, p.scaler, ontos)
+		if err != nil {
 			return err
 		}
-		scores := make([]matrix.F32, min(threads, len(s.Grid)-first))
-		linalg.Parallel(len(scores), func(i int) {
-			scores[i] = p.model(newSAE(s.Grid[first+i])).scaledScorer(s.Train.Candidates)(rows)
-		})
-		for i := range scores {
-			s.Offer(s.Grid[first+i], scores[i])
+		for i, values := range some {
+			s.Offer(values, finishes[i](projected[i]))
 		}
 	}
 	return nil
 }
 
-// sylvester is SAE's equation in the eigenvectors of SSᵀ and the basis where XXᵀ is tridiagonal.
+// sylvester is SAE's equation in the eigenvectors of SSᵀ and the basis where XXᵀ is a band.
 type sylvester struct {
 	scaler  method.Scaler
-	gram    *linalg.Tridiagonal
+	gram    *linalg.Banded
 	values  []float64  // of SSᵀ
 	vectors matrix.F64 // attributes by values
 	targets matrix.F64 // SXᵀ in both bases
@@ -121,7 +121,7 @@ func newSylvester(ctx context.Context, t *method.Training) (*sylvester, error) {
 			clear(p.vectors.Row(attribute))
 		}
 	}
-	if p.gram, err = linalg.Tridiagonalize(progress.Span(ctx, 0.4, 1), moments.IntoGram()); err != nil {
+	if p.gram, err = linalg.ReduceToBand(progress.Span(ctx, 0.4, 1), moments.IntoGram()); err != nil {
 		return nil, err
 	}
 	p.targets = linalg.TMul(linalg.Mul(t.Descriptions, p.vectors), moments.Sums())
@@ -130,20 +130,21 @@ func newSylvester(ctx context.Context, t *method.Training) (*sylvester, error) {
 }
 
 // solve returns Z, where W = vectors·Z.
-func (p *sylvester) solve(lambda float64) matrix.F64 {
-	z := p.targets.Clone()
-	for i, value := range p.values {
-		p.gram.Solve(value/lambda, z.Row(i))
-		linalg.Scale((1+lambda)/lambda, z.Row(i), z.Row(i))
-	}
+func (p *sylvester) solve(lambda float64) matrix.F32 {
+	rotated, ridges := p.targets.Clone(), make([]float64, len(p.values))
+	linalg.Scale((1+lambda)/lambda, rotated.Data, rotated.Data)
+	linalg.Scale(1/lambda, p.values, ridges)
+	p.gram.Solve(ridges, rotated)
+	z := matrix.Convert[float32](rotated)
 	p.gram.RotateBack(z)
 	return z
 }
 
 func (p *sylvester) model(s SAE) *model {
 	z, lift := p.solve(s.Lambda), p.vectors.Clone()
-	linalg.UnitRowsIn(lift, linalg.MulT(z, z))
-	m := &model{form: decoder, scaler: p.scaler, project: matrix.Convert[float32](z), lift: matrix.Convert[float32](lift)}
+	wide := matrix.Convert[float64](z)
+	linalg.UnitRowsIn(lift, linalg.MulT(wide, wide))
+	m := &model{form: decoder, scaler: p.scaler, project: z, lift: matrix.Convert[float32](lift)}
 	if s.Encoder {
 		m.form = encoder
 	}

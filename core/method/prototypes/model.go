@@ -21,9 +21,8 @@ func (m *model) Scorer(_ context.Context, candidates method.Candidates) (method.
 	}
 	p := m.prototypes(candidates, mixtures)
 	return func(rows matrix.F32) matrix.F32 {
-		likeness, scores := matrix.New[float32](rows.Rows, m.means.Rows), matrix.New[float32](rows.Rows, len(candidates.Trained))
-		m.compare(likeness, rows)
-		p.score(scores, likeness)
+		scores := matrix.New[float32](rows.Rows, len(candidates.Trained))
+		p.score(scores, m.compare(m.scaler.Rows(rows)))
 		return scores
 	}, nil
 }

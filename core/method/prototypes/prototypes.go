@@ -91,15 +91,11 @@ func sweep(ctx context.Context, s method.Search) error {
 }
 
 func offerKernels(ctx context.Context, s method.Search, run []setting.Values, space *space, mixer *mixer) error {
-	likeness := matrix.New[float32](s.Rows.Rows, space.means.Rows)
-	for first := 0; first < s.Rows.Rows; first += method.BatchRows {
-		if err := progress.Report(ctx, first, s.Rows.Rows); err != nil {
-			return err
-		}
-		last := min(first+method.BatchRows, s.Rows.Rows)
-		space.compare(likeness.Span(first, last), s.Rows.Span(first, last))
+	likeness, err := s.Rows.Map(ctx, space.scaler, space.compare)
+	if err != nil {
+		return err
 	}
-	scores := matrix.New[float32](s.Rows.Rows, len(s.Train.Candidates.Trained))
+	scores := matrix.New[float32](likeness.Rows, len(s.Train.Candidates.Trained))
 	for _, values := range run {
 		p := fromValues(values)
 		mixtures, err := mixer.mixtures(p.Eta, p.Lambda)

@@ -2,6 +2,7 @@ package prototypes
 
 import (
 	"math"
+	"slices"
 
 	"gzsl/core/internal/linalg"
 	"gzsl/core/matrix"
@@ -34,27 +35,26 @@ func (s *space) setMeans(means matrix.F32) {
 	s.means, s.overlap = means, linalg.MulT(wide, wide)
 }
 
-// compare writes the product of each whitened row, at length 1, with each seen mean.
-func (s *space) compare(likeness, rows matrix.F32) {
-	const band = 16
-	z, scaled := matrix.New[float32](rows.Cols, rows.Rows), matrix.New[float32](band, rows.Cols)
-	for first := 0; first < rows.Rows; first += band {
-		n := min(band, rows.Rows-first)
-		for i := range n {
-			s.scaler.Apply(rows.Row(first+i), scaled.Row(i))
-			linalg.Axpy(-1, s.centre, scaled.Row(i))
+// compare returns the product of each whitened row, at length 1, with each seen mean. The rows are scaled already.
+func (s *space) compare(rows matrix.F32) matrix.F32 {
+	z := matrix.New[float32](rows.Cols, rows.Rows)
+	linalg.Ranges(rows.Cols, 256, func(from, to int) {
+		z.Span(from, to).CopyTransposed(rows.Block(0, rows.Rows, from, to))
+		ones := slices.Repeat([]float32{1}, rows.Rows)
+		for j := from; j < to; j++ {
+			linalg.Axpy(-s.centre[j], ones, z.Row(j))
 		}
-		z.Block(0, z.Rows, first, first+n).CopyTransposed(scaled.Span(0, n))
-	}
+	})
 	linalg.SolveLower(linalg.Transposed(s.factor), z)
 	squares := make([]float32, rows.Rows)
 	for j := range z.Rows {
 		linalg.AddSquares(z.Row(j), squares)
 	}
-	likeness.CopyTransposed(linalg.Mul(s.means, z))
+	likeness := linalg.Mul(s.means, z).Transpose()
 	for i, square := range squares {
 		linalg.Scale(linalg.Reciprocal[float32](math.Sqrt(float64(square))), likeness.Row(i), likeness.Row(i))
 	}
+	return likeness
 }
 
 // prototypes are the candidates' directions, as multiples of the seen means.

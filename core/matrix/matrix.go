@@ -22,9 +22,7 @@ type (
 
 // New returns a matrix of zeros.
 func New[T Float](rows, cols int) Dense[T] {
-	data := make([]T, rows*cols)
-	preferHugePages(data)
-	return Of(rows, cols, data)
+	return Of(rows, cols, zeros[T](rows*cols))
 }
 
 // Of views data, given row by row, as a matrix.

@@ -2,4 +2,4 @@
 
 package matrix
 
-func preferHugePages[T Float]([]T) {}
+func zeros[T Float](n int) []T { return make([]T, n) }

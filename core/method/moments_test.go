@@ -22,7 +22,7 @@ func TestCellsAddUpToPlainSums(t *testing.T) {
 		}
 	}
 	training := method.NewPool(x, labels, matrix.Identity[float64](classes), cells, 1).Training([]int{0, 2}, method.Sequence(classes))
-	m := testkit.Must(training.Moments(t.Context(), method.Raw))
+	m := testkit.Must(training.Scatter(t.Context(), method.Raw))
 
 	chosen := matrix.Convert[float64](x.Pick(training.Origins()))
 	if chosen.Rows != len(cells[0])+len(cells[2]) {
@@ -31,9 +31,10 @@ func TestCellsAddUpToPlainSums(t *testing.T) {
 	oneHot := training.Descriptions.Pick(training.Labels)
 	sums := linalg.TMul(oneHot, chosen)
 	testkit.Near(t, "class sums", m.Sums().Data, sums.Data, 4)
+	testkit.Near(t, "Gram matrix", testkit.Must(training.Gram(t.Context(), method.Raw)).Second.Row(0), linalg.TMul(chosen, chosen).Row(0), 4000)
 	linalg.AddProduct(chosen, -1, linalg.Plain(oneHot), linalg.Plain(m.Means))
 	want := linalg.TMul(chosen, chosen)
 	for i := range width {
-		testkit.Near(t, "scatter", m.Scatter.Row(i)[i:], want.Row(i)[i:], 1e-4*want.At(0, 0))
+		testkit.Near(t, "scatter", m.Second.Row(i)[i:], want.Row(i)[i:], 1e-4*want.At(0, 0))
 	}
 }

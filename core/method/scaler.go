@@ -153,8 +153,7 @@ func (c *Columns) Standardise() (shift, gain []float32) {
 func (p *Pool) poolColumns() *Columns {
 	const enough = 8192
 	if p.columns == nil {
-		rows := slices.Sorted(slices.Values(slices.Concat(p.cells...)))
-		p.columns = MeasureColumns(p.features, Thin(rows, enough))
+		p.columns = MeasureColumns(p.features, Thin(p.allRows(), enough))
 	}
 	return p.columns
 }

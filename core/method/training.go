@@ -20,13 +20,13 @@ type Pool struct {
 	Identity string
 
 	columns *Columns
-	moments map[cellKey]*cellMoments
+	frames  map[Norm]*frame
 }
 
 // NewPool takes each cell's rows of features. labels has a class for every row
 // of features, and descriptions a row of length 1 for every class.
 func NewPool(features matrix.F32, labels []int, descriptions matrix.F64, cells [][]int, seed uint64) *Pool {
-	return &Pool{features: features, labels: labels, descriptions: descriptions, cells: cells, seed: seed, moments: map[cellKey]*cellMoments{}}
+	return &Pool{features: features, labels: labels, descriptions: descriptions, cells: cells, seed: seed, frames: map[Norm]*frame{}}
 }
 
 // Training is what a method may learn from. It cannot reach any other row.

@@ -68,7 +68,7 @@ func quickSpace(ctx context.Context, t *method.Training) (space, error) {
 	if t.UnlikeUnits() {
 		norm = method.StandardUnit
 	}
-	moments, err := t.Moments(ctx, norm)
+	moments, err := t.Scatter(ctx, norm)
 	if err != nil {
 		return space{}, err
 	}
@@ -111,7 +111,7 @@ func firstRows(rows, cols int) matrix.F64 {
 func typicalDeviation(m method.Moments, project, means matrix.F64, rows int) float64 {
 	within, outer := 0.0, linalg.MulT(project, project)
 	for i := range outer.Rows {
-		within += 2*linalg.Dot(m.Scatter.Row(i)[i:], outer.Row(i)[i:]) - m.Scatter.At(i, i)*outer.At(i, i)
+		within += 2*linalg.Dot(m.Second.Row(i)[i:], outer.Row(i)[i:]) - m.Second.At(i, i)*outer.At(i, i)
 	}
 	between := linalg.Dot(means.Data, means.Data) / float64(means.Rows)
 	return math.Sqrt(max(within/float64(rows), between/100, 1e-20) / float64(project.Cols))

@@ -108,11 +108,11 @@ type ridgeProblem struct {
 }
 
 func newRidgeProblem(ctx context.Context, t *method.Training) (*ridgeProblem, error) {
-	moments, err := t.Moments(ctx, method.Raw)
+	moments, err := t.Gram(ctx, method.Raw)
 	if err != nil {
 		return nil, err
 	}
-	a, p := t.Descriptions, &ridgeProblem{gram: moments.IntoGram()}
+	a, p := t.Descriptions, &ridgeProblem{gram: moments.Second}
 	if a.Rows <= a.Cols {
 		p.targets, p.overlap, p.through = moments.Sums().Transpose(), linalg.MulT(a, a), a
 	} else {

@@ -103,7 +103,7 @@ type sylvester struct {
 }
 
 func newSylvester(ctx context.Context, t *method.Training) (*sylvester, error) {
-	moments, err := t.Moments(progress.Span(ctx, 0, 0.4), method.UnitLength)
+	moments, err := t.Gram(progress.Span(ctx, 0, 0.4), method.UnitLength)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func newSylvester(ctx context.Context, t *method.Training) (*sylvester, error) {
 			clear(p.vectors.Row(attribute))
 		}
 	}
-	if p.gram, err = linalg.ReduceToBand(progress.Span(ctx, 0.4, 1), moments.IntoGram()); err != nil {
+	if p.gram, err = linalg.ReduceToBand(progress.Span(ctx, 0.4, 1), moments.Second); err != nil {
 		return nil, err
 	}
 	p.targets = linalg.TMul(linalg.Mul(t.Descriptions, p.vectors), moments.Sums())

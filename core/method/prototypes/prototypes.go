@@ -53,7 +53,7 @@ func fromValues(v setting.Values) Prototypes {
 
 // Fit whitens the class means.
 func (p Prototypes) Fit(ctx context.Context, t *method.Training) (method.Model, error) {
-	moments, err := t.Moments(ctx, p.Norm)
+	moments, err := t.Scatter(ctx, p.Norm)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func sweep(ctx context.Context, s method.Search) error {
 	byNorm := method.Runs(grid, "norm")
 	for i, sameNorm := range byNorm {
 		ctx := progress.Part(ctx, i, len(byNorm))
-		moments, err := s.Train.Moments(progress.Span(ctx, 0, 0.2), fromValues(sameNorm[0]).Norm)
+		moments, err := s.Train.Scatter(progress.Span(ctx, 0, 0.2), fromValues(sameNorm[0]).Norm)
 		if err != nil {
 			return err
 		}

@@ -114,7 +114,8 @@ func (t *tally) add(scores matrix.F32, c metric.Calibration) {
 	})
 }
 
-func asTop1(p metric.Pair) result.Top1 { return result.Top1{Unseen: p.Unseen, Seen: p.Seen, H: p.H()} }
+// Top1 is a pair of accuracies with their harmonic mean.
+func Top1(p metric.Pair) result.Top1 { return result.Top1{Unseen: p.Unseen, Seen: p.Seen, H: p.H()} }
 
 func (t *tally) figures(m *model.Model) *result.Figures {
 	predictions, curve := metric.Winners(t.contests, m.Calibration.RawPenalty()), t.Curve(t.contests)
@@ -122,15 +123,15 @@ func (t *tally) figures(m *model.Model) *result.Figures {
 	loss := t.ClassMean(func(row int) float64 { return t.losses[row] })
 	f1, accuracy := t.MacroF1(predictions), t.Accuracy(predictions)
 	f := &result.Figures{
-		ZSL: t.Top1(t.zsl).Unseen, Top1: asTop1(t.Top1(predictions)), AUSUC: curve.Area(),
+		ZSL: t.Top1(t.zsl).Unseen, Top1: Top1(t.Top1(predictions)), AUSUC: curve.Area(),
 		UnseenTop5: top5.Unseen, SeenTop5: top5.Seen, HTop5: top5.H(),
 		UnseenF1: f1.Unseen, SeenF1: f1.Seen, HF1: f1.H(),
 		UnseenAccuracy: accuracy.Unseen, SeenAccuracy: accuracy.Seen,
 		LogLoss: &result.LogLoss{UnseenLoss: loss.Unseen, SeenLoss: loss.Seen, MeanLoss: (loss.Unseen + loss.Seen) / 2},
-		Detail:  result.Detail{Curve: thinCurve(curve, m.Calibration.Scale), Classes: t.classes(m, predictions), Hits: make([]byte, (len(predictions)+7)/8)},
+		Detail:  result.Detail{Curve: ThinCurve(curve, m.Calibration.Scale), Classes: ByClass(t.Truth, m.Classes.Names, predictions), Hits: make([]byte, (len(predictions)+7)/8)},
 	}
 	if result.Protocol(m.Protocol) == result.Calibrated {
-		f.Uncalibrated = new(asTop1(t.Top1(metric.Winners(t.contests, 0))))
+		f.Uncalibrated = new(Top1(t.Top1(metric.Winners(t.contests, 0))))
 	}
 	for row, class := range predictions {
 		if class == t.Labels[row] {
@@ -140,8 +141,8 @@ func (t *tally) figures(m *model.Model) *result.Figures {
 	return f
 }
 
-// thinCurve keeps points that are evenly spaced along the curve, and both its ends.
-func thinCurve(curve metric.Curve, scale float64) (thin result.Curve) {
+// ThinCurve keeps points that are evenly spaced along the curve, and both its ends.
+func ThinCurve(curve metric.Curve, scale float64) (thin result.Curve) {
 	along := func(s metric.Step) float64 { return s.Unseen - s.Seen }
 	gap, next := (along(curve[len(curve)-1])-along(curve[0]))/curvePoints, math.Inf(-1)
 	round := func(v float64) float32 { return float32(math.Round(v*1e5) / 1e5) }
@@ -160,10 +161,10 @@ func thinCurve(curve metric.Curve, scale float64) (thin result.Curve) {
 	return thin
 }
 
-// classes relies on the rows being ordered by class.
-func (t *tally) classes(m *model.Model, predictions []int) result.Classes {
+// ByClass counts each class's right answers and finds its commonest mistake. The rows must be ordered by class.
+func ByClass(t metric.Truth, names []string, predictions []int) result.Classes {
 	n := len(t.Seen)
-	c := result.Classes{Names: m.Classes.Names, Seen: t.Seen, Rows: t.Counts, Right: make([]int, n), MistakenFor: slices.Repeat([]int{-1}, n)}
+	c := result.Classes{Names: names, Seen: t.Seen, Rows: t.Counts, Right: make([]int, n), MistakenFor: slices.Repeat([]int{-1}, n)}
 	for class, count := range t.Counts {
 		mistakes := map[int]int{}
 		for _, predicted := range predictions[:count] {

@@ -122,10 +122,14 @@ func (l Loop) restore(saved []byte) int {
 	if len(saved) != size || crc32.ChecksumIEEE(saved[:size-4]) != binary.LittleEndian.Uint32(saved[size-4:]) {
 		return 0
 	}
+	step := int64(binary.LittleEndian.Uint32(saved))
+	if step < 1 || step > int64(l.Steps) {
+		return 0
+	}
 	rest := saved[4:]
 	for _, m := range l.State {
 		copy(m.Data, format.Decode[float32](rest[:4*len(m.Data)], format.Float32, false))
 		rest = rest[4*len(m.Data):]
 	}
-	return int(binary.LittleEndian.Uint32(saved))
+	return int(step)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 
@@ -80,11 +81,11 @@ func encode(kind string, fields []field, weights method.Weights) []byte {
 	for _, name := range slices.Sorted(maps.Keys(weights.Tensors)) {
 		tensors = append(tensors, safetensors.Matrix(name, weights.Tensors[name]))
 	}
-	return Seal(safetensors.Encode(metadata, tensors...))
+	return seal(safetensors.Encode(metadata, tensors...))
 }
 
-// Seal writes a file's checksum into it, and returns it.
-func Seal(file []byte) []byte {
+// seal writes a file's checksum into it, and returns it.
+func seal(file []byte) []byte {
 	if digits, sum := checksum(file); digits != nil {
 		copy(digits, sum)
 	}
@@ -111,8 +112,8 @@ func claims(f format.File, kind string) bool {
 	if sniffed, _ := format.Sniff(f); sniffed != format.Safetensors {
 		return false
 	}
-	head, _ := f.Head(4 << 20)
-	return bytes.Contains(head, []byte(`"`+kind+`"`))
+	contents, _ := safetensors.Open(f) // a file that ends early still has its metadata
+	return contents.Metadata["format"] == kind
 }
 
 // Open reads and checks a model file, whose method must be in the catalog.
@@ -144,6 +145,8 @@ func decode(ctx context.Context, f format.File, kind string, wrongKind error, fi
 	if version, _ := strconv.Atoi(contents.Metadata["format_version"]); version > FormatVersion {
 		cause := fmt.Sprintf("the file has format version %d, and this program reads up to %d", version, FormatVersion)
 		return fault.New(cause).Of(fault.Unsupported).Fix("Open it with a newer GZSL Lab.")
+	} else if version < 1 {
+		return fault.Damaged("it has no format version")
 	}
 	if weights.Tensors, err = readTensors(ctx, f); err != nil {
 		return err
@@ -190,9 +193,12 @@ func (m *Model) check() (method.Shape, error) {
 	shape := method.Shape{Features: m.Dataset.Features, Attributes: m.Classes.Descriptions.Cols, Trained: len(trained)}
 	sound := m.Classes.Check() == nil && len(m.Trained) == len(m.Classes.Names) && slices.Equal(trained, method.Sequence(len(trained))) &&
 		len(trained) > 0 && len(trained) < len(m.Trained) && shape.Features > 0 && dataset.CheckSize(shape.Features, len(m.Trained), shape.Attributes) == nil &&
-		(m.FeatureNames == nil || len(m.FeatureNames) == shape.Features) && m.Calibration.Scale > 0 && m.Calibration.Sharpness >= 0
+		(m.FeatureNames == nil || len(m.FeatureNames) == shape.Features)
 	if !sound {
 		return shape, fault.Damaged("its classes and features do not agree")
+	}
+	if c := m.Calibration; c.Scale <= 0 || c.Sharpness < 0 || max(c.Scale, math.Abs(c.Penalty), c.Sharpness) > math.MaxFloat32 {
+		return shape, fault.Damaged("its calibration is out of range")
 	}
 	return shape, nil
 }

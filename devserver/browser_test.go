@@ -20,10 +20,11 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"gzsl/core/testkit"
+	"gzsl/core/version"
 )
 
 // patience bounds a wait, so that a broken page fails a test instead of hanging it. It is not a timing.
-const patience = 25 * time.Second
+const patience = 2 * time.Minute
 
 var buildFolder string
 
@@ -60,6 +61,11 @@ func cli(t testing.TB, args ...string) string {
 		t.Fatalf("gzsl %v: %v\n%s", args, err, &stderr)
 	}
 	return string(output)
+}
+
+func builtVersion(t testing.TB) string {
+	t.Helper()
+	return strings.TrimPrefix(strings.Fields(cli(t, "version"))[1], version.Release+"+")
 }
 
 func fixture(names ...string) (paths []string) {
@@ -246,10 +252,15 @@ func (b *tab) download(selector string) string {
 	return ""
 }
 
-// run presses Run, and returns the ZSL, unseen, seen and H figures.
-func (b *tab) run() (figures []float64) {
+func (b *tab) run() []float64 {
 	b.Helper()
 	b.click("#run")
+	return b.figures()
+}
+
+// figures waits for a result, and returns its ZSL, unseen, seen and H.
+func (b *tab) figures() (figures []float64) {
+	b.Helper()
 	b.waitFor("#result, .main .problem")
 	for _, name := range []string{"zsl", "unseen", "seen", "h"} {
 		value, err := strconv.ParseFloat(b.text("#figure-"+name), 64)

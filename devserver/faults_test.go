@@ -14,7 +14,6 @@ import (
 	"github.com/chromedp/cdproto/storage"
 
 	"gzsl/core/testkit"
-	"gzsl/core/version"
 )
 
 // endless is a run that lasts until it is stopped.
@@ -112,7 +111,7 @@ func TestStorageUnavailable(t *testing.T) {
 }
 
 func TestStorageFull(t *testing.T) {
-	b := newTab(t, nil)
+	b := newTab(t, prefixWorker(t, &atomic.Bool{}, ""))
 	// The browser caches how much room is left, so the limit comes first.
 	call(b, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: b.server.URL, QuotaSize: new(150e3)})
 	b.open("#/lab?method=eszsl")
@@ -181,7 +180,7 @@ func TestStaleWorker(t *testing.T) {
 				site.ServeHTTP(w, r)
 				return
 			}
-			ours := strings.TrimPrefix(strings.Fields(cli(t, "version"))[1], version.Release+"+")
+			ours := builtVersion(t)
 			program := testkit.Must(os.ReadFile(filepath.Join(builtSite(t), "worker.wasm")))
 			_, _ = w.Write(bytes.ReplaceAll(program, []byte(ours), bytes.Repeat([]byte("0"), len(ours))))
 		})

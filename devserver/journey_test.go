@@ -173,3 +173,17 @@ func TestRealDataInChromium(t *testing.T) {
 		samePredictions(t, readFile(b.download("#download-predictions")), cli(t, "predict", b.download("#download"), files[1], "--top", "3", "--format", "csv"))
 	}
 }
+
+func TestNetworksInChromium(t *testing.T) {
+	b := newTab(t, nil)
+	for _, link := range []string{"method=cdl", "method=fclswgan", "method=tfvaegan", "method=prototypes&embedding=captions&embedding.size=16"} {
+		b.open("#/lab?" + link)
+		b.click("#run")
+		if link != "method=cdl" {
+			b.waitFor("#losses svg")
+		}
+		if h := b.figures()[3]; h < 45 {
+			t.Errorf("%s: H is %g", link, h)
+		}
+	}
+}

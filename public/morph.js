@@ -52,7 +52,7 @@ function morphNode(node, wanted) {
     node.checked = wanted.hasAttribute("checked");
     // Text that is being typed is the user's.
     const typing = node === document.activeElement && node.type === "text";
-    if (!typing && (valueChanged || node.type === "text")) node.value = wanted.getAttribute("value") ?? "";
+    if (!typing && (valueChanged || node.type === "text" || node.type === "range")) node.value = wanted.getAttribute("value") ?? "";
   }
 }
 

@@ -32,6 +32,9 @@
   };
 
   const page = {
+    /** The stored run behind the first screen, as JSON. */
+    opening: document.getElementById("opening-run")?.textContent,
+
     /** @type {(handle: (event: string) => void, receive: (reply: string, file: Uint8Array | null) => void, died: () => void, render: () => void) => void} */
     connect(handle, receive, died, render) {
       program = { handle, receive, died, render };
@@ -39,8 +42,13 @@
         handle(JSON.stringify(event));
         invalidate();
       });
+      // The first screen's slider may have been moved while the program was loading.
+      const chance = /** @type {HTMLInputElement} */ (document.getElementById("chance"));
+      if (chance.value !== chance.defaultValue) chance.dispatchEvent(new Event("input", { bubbles: true }));
       page.startWorker();
       invalidate();
+      // Without it, as in a private window or over plain HTTP, the site only needs its connection.
+      navigator.serviceWorker?.register("offline.js").catch(() => {});
     },
 
     /** @returns {void} */

@@ -5,9 +5,11 @@
 package ui
 
 import (
+	"slices"
 	"time"
 
 	"gzsl/core/fault"
+	"gzsl/core/result"
 	"gzsl/core/setting"
 	"gzsl/ui/message"
 )
@@ -53,32 +55,37 @@ type Event struct {
 
 // App is the whole state of the page. It is not safe for concurrent use.
 type App struct {
-	host    Host
-	link    link
-	worker  connection
-	methods []setting.Method
-	entries []message.Entry // newest first
-	open    map[string]bool // which folds are open
+	host     Host
+	link     link
+	worker   connection
+	opening  result.Opening
+	methods  []setting.Method
+	embedder setting.Method  // the declaration of the embedding's settings
+	entries  []message.Entry // newest first
+	open     map[string]bool // which folds are open
 
 	// alert is a fault that is not one screen's, and status is announced to screen readers.
 	alert  *fault.Error
 	status string
 
-	data    dataState
-	form    form
-	lab     labState
-	compare compareState
-	models  modelsState
+	learn     learnState
+	embedding embeddingState
+	data      dataState
+	form      form
+	lab       labState
+	compare   compareState
+	models    modelsState
 }
 
 // New returns the page at an address's hash.
-func New(host Host, hash string) *App {
-	a := &App{host: host, open: map[string]bool{}, form: newForm(), compare: newCompareState(), models: modelsState{top: 3}}
-	a.worker.calls = map[int]*call{}
+func New(host Host, hash string, opening result.Opening) *App {
+	a := &App{host: host, opening: opening, open: map[string]bool{}, form: newForm(), compare: newCompareState(), models: modelsState{top: 3}}
+	a.worker.calls, a.learn.guesses, a.learn.finished = map[int]*call{}, map[string]string{}, map[string]bool{}
+	a.embedding = embeddingState{sizes: "16, 64", studied: map[string]bool{}}
 	a.data.source.Example = defaultExample
 	if job := host.Recall(runningNote); job != "" {
 		host.Remember(runningNote, "")
-		a.alert = fault.New("the page was reloaded while it was " + job).Fix("The models that had finished are stored. Choose your files again if you used your own, and press Run.")
+		a.alert = fault.New("the page was reloaded while it was " + job).Fix("The models that had finished are stored. Choose your files again if you used your own, and press Run: a network goes on from its last checkpoint.")
 	}
 	a.follow(hash)
 	if a.link.route != modelsRoute && a.link.route != compareRoute {
@@ -106,7 +113,7 @@ func (a *App) Handle(e Event) {
 	if do := actions[e.Action]; do != nil {
 		do(a, e)
 		if e.Action != string(hashChanged) {
-			a.host.SetLocation(a.address(a.link.route), false)
+			a.host.SetLocation(a.here(), false)
 		}
 	}
 }
@@ -114,8 +121,8 @@ func (a *App) Handle(e Event) {
 // The events that the page's script raises by itself, and those of the frame.
 var (
 	hashChanged = declare("hash", func(a *App, e Event) {
-		before := a.link.route
-		if a.follow(e.Value); a.link.route != before {
+		route, lesson := a.link.route, a.learn.lesson.Name
+		if a.follow(e.Value); a.link.route != route || a.learn.lesson.Name != lesson {
 			a.host.Focus(headingID)
 		}
 	})
@@ -126,7 +133,7 @@ var (
 )
 
 func (a *App) method(name string) setting.Method {
-	for _, m := range a.methods {
+	for _, m := range append(slices.Clip(a.methods), a.embedder) {
 		if m.Name == name {
 			return m
 		}

@@ -129,8 +129,8 @@ func (a *App) combination() (recipes []result.Recipe, wrong *fault.Error) {
 	settings := map[string]setting.Values{}
 	for _, row := range rows {
 		r := row.Runs[0]
-		if row.IsCombiner() || slices.Contains(members, r.Method) || r.Protocol != first.Protocol || r.Preset != first.Preset {
-			return nil, fault.New(row.Label + " cannot join the others").Fix("Tick single methods, each once, with the same protocol and published settings.")
+		if row.IsCombiner() || slices.Contains(members, r.Method) || r.Protocol != first.Protocol || r.Preset != first.Preset || r.Embedding != "" {
+			return nil, fault.New(row.Label + " cannot join the others").Fix("Tick single methods, each once, with the same protocol and published settings, and no embedding. The Lab can put a combiner behind one.")
 		}
 		members, settings[r.Method] = append(members, r.Method), r.Given[r.Method]
 	}
@@ -149,19 +149,15 @@ var (
 	})
 	setRuns    = declare("runs", func(a *App, e Event) { a.compare.runs, _ = strconv.Atoi(e.Value) })
 	runCompare = declare("compare", func(a *App, _ Event) {
-		var recipes []result.Recipe
-		for run := range uint64(max(1, a.compare.runs)) {
-			for _, name := range a.compare.methods {
-				r, wrong := a.recipe(name)
-				if a.compare.problem = wrong; wrong != nil {
-					return
-				}
-				r.Seed += run
-				recipes = append(recipes, r)
-			}
+		fronts, wrong := a.fronts()
+		recipes := make([]result.Recipe, len(a.compare.methods))
+		for i, name := range a.compare.methods {
+			var mistyped *fault.Error
+			recipes[i], mistyped = a.recipe(name)
+			wrong = cmp.Or(wrong, mistyped)
 		}
-		if recipes != nil {
-			a.runMany(recipes)
+		if a.compare.problem = wrong; wrong == nil && len(recipes) > 0 {
+			a.runMany(study.Plan(recipes, fronts, max(1, a.compare.runs)))
 		}
 	})
 	showDataset = declare("compared-data", func(a *App, e Event) {
@@ -187,7 +183,7 @@ var (
 		runs, _ := a.tickedRuns()
 		name := fileName(a.comparedData().Name, "comparison") + "." + cmp.Or(map[string]string{"latex": "tex", "markdown": "md"}[e.Arg], e.Arg)
 		if e.Arg == "svg" {
-			a.host.Download(name, []byte(report.Render(report.CurveChart(report.SeriesOf(a.overlaid()), nil))))
+			a.host.Download(name, []byte(report.Render(report.CurveChart(report.SeriesOf(a.overlaid())))))
 			return
 		}
 		a.fetch(message.Request{Kind: message.Export, Models: idsOf(runs), Format: e.Arg}, name)

@@ -79,6 +79,7 @@ func (a *App) compareView() g.Node {
 				}),
 				field("Seeds for each method", choice(setRuns, "", strconv.Itoa(c.runs), plainOptions("1", "3", "5", "10"), h.ID("runs"))),
 				h.Div(h.Class("go"), a.runOrCancel(runCompare, a.data.usable() && len(c.methods) > 0)),
+				g.If(!a.link.hides(embeddingKey), a.fold("study", "With and without an embedding", a.studyFields)),
 				a.fold("protocol", "Protocol and seed", a.protocolFields),
 			)),
 			h.Div(h.Class("main"),
@@ -114,6 +115,7 @@ func (a *App) comparison() g.Node {
 	exports := []option{{"csv", "CSV"}, {"latex", "LaTeX"}, {"svg", "SVG"}, {"html", "HTML report"}, {"markdown", "Markdown"}, {"json", "JSON"}}
 	best := rows[study.Best(rows)]
 	differences := report.DifferenceTable(a.compare.differences, best.Label)
+	gains := report.GainTable(study.Gains(rowsOf(a.comparedRuns())))
 	return h.Section(h.ID("comparison"),
 		h.Div(h.Class("row between end"), heading("Runs on "+a.comparedData().Name),
 			row(a.storedDatasets(), field("Measure", choice(setMeasure, "", measures[a.compare.measure].value, measures, h.ID("measure"))))),
@@ -122,9 +124,10 @@ func (a *App) comparison() g.Node {
 			field("Combine the ticked runs by", choice(setCombiner, "", a.compare.combiner, methodOptions(a.family("Combiner")), h.ID("combiner"))),
 			button(combineRuns, "", "Combine", h.ID("combine"), g.If(a.job(message.Run) != nil, h.Disabled())),
 		),
+		g.If(len(gains.Rows) > 0, h.Div(h.ID("gains"), h.H3(g.Text("Does the embedding help?")), gains.Node())),
 		h.Div(h.Class("charts"),
-			figure("The seen-unseen trade-off", report.CurveChart(report.SeriesOf(a.overlaid()), nil), "Tick runs to choose the curves. The dots are the models as calibrated."),
-			g.If(len(differences.Rows) > 0, h.Div(h.ID("differences"), h.Class("chart"), h.H3(g.Text("Do they really differ?")), differences.Node())),
+			figure("The seen-unseen trade-off", report.CurveChart(report.SeriesOf(a.overlaid())), "Tick runs to choose the curves. The dots are the models as calibrated."),
+			g.If(len(differences.Rows) > 0, h.Div(h.ID("differences"), h.Class("chart"), h.P(h.Class("name"), g.Text("Do they really differ?")), differences.Node())),
 		),
 		h.H3(g.Text("Export")), hint("The ticked runs, or all if none is ticked."),
 		row(g.Map(exports, func(o option) g.Node { return button(exportRuns, o.value, o.label, h.ID("export-"+o.value)) })),

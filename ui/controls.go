@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -76,6 +77,13 @@ func checkbox(do actionName, arg string, checked bool, label ...g.Node) g.Node {
 	return h.Label(h.Class("check"), h.Input(h.Type("checkbox"), on(do, arg), g.If(checked, h.Checked())), g.Group(label))
 }
 
+// slider holds a whole number from 0 to most. low and high name its ends.
+func slider(do actionName, arg, label string, value, most int, low, high string, more ...g.Node) g.Node {
+	return h.Label(h.Class("field slider"), h.Span(g.Text(label)),
+		h.Input(h.Type("range"), on(do, arg), h.Min("0"), h.Max(strconv.Itoa(most)), h.Value(strconv.Itoa(value)), h.AutoComplete("off"), g.Group(more)),
+		h.Span(h.Class("ends"), h.Aria("hidden", "true"), h.Span(g.Text(low)), h.Span(g.Text(high))))
+}
+
 // filePicker is a file input that looks like a button.
 func filePicker(do actionName, arg, label string, more ...g.Node) g.Node {
 	return h.Label(h.Class("button picker"), g.Text(label), h.Input(h.Type("file"), h.Multiple(), on(do, arg), g.Group(more)))
@@ -142,6 +150,7 @@ func (a *App) progressBar(c *call) g.Node {
 	return h.Div(h.Class("progress"),
 		h.Progress(h.Max("1"), h.Value(fmt.Sprintf("%.3f", c.progress.Done)), h.Aria("label", "Progress")),
 		h.P(h.Span(h.Class("stage"), g.Text(stage)), h.Span(g.Text(times))),
+		g.If(c.resumed, hint("Going on from a checkpoint.")), c.losses.view(),
 	)
 }
 
@@ -151,11 +160,6 @@ func (a *App) runOrCancel(do actionName, enabled bool) g.Node {
 		return button(cancelJobs, "", "Cancel", h.ID("run"))
 	}
 	return button(do, "", "Run", h.ID("run"), primary, g.If(!enabled, h.Disabled()))
-}
-
-// figure is a chart with its heading and caption.
-func figure(name string, chart g.Node, caption string, more ...g.Node) g.Node {
-	return h.Figure(h.Class("chart"), h.H3(g.Text(name)), chart, g.Group(more), g.If(caption != "", h.FigCaption(g.Text(caption))))
 }
 
 // fileName makes a safe name for a download.

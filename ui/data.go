@@ -68,6 +68,7 @@ func (a *App) inspect() {
 			a.status = "The data is ready."
 		}
 		a.compareAgain()
+		a.explore()
 	}))
 }
 
@@ -90,14 +91,17 @@ func (a *App) useFiles(files []File) {
 	if len(files) == 0 {
 		return
 	}
-	renewed := func(old File) bool {
-		return slices.ContainsFunc(files, func(f File) bool { return f.Name == old.Name })
-	}
-	kept := slices.DeleteFunc(slices.Clone(a.data.files), renewed)
+	kept := slices.DeleteFunc(slices.Clone(a.data.files), namedAsAny(files))
 	if a.data.survey.Dataset != nil && len(a.data.files)-len(kept) < len(files) {
 		kept = nil
 	}
 	a.replaceData(message.Source{}, append(kept, files...))
+}
+
+func namedAsAny(files []File) func(File) bool {
+	return func(old File) bool {
+		return slices.ContainsFunc(files, func(f File) bool { return f.Name == old.Name })
+	}
 }
 
 // changeOptions works on a copy, as requests that are waiting share the old one.
@@ -105,6 +109,7 @@ func (a *App) changeOptions(change func(*survey.Options)) {
 	o := &a.data.source.Options
 	o.Assume, o.Unseen, o.Edits = maps.Clone(o.Assume), slices.Clone(o.Unseen), slices.Clone(o.Edits)
 	change(o)
+	a.lab = labState{}
 	a.inspect()
 }
 

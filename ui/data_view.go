@@ -122,7 +122,7 @@ func (a *App) classPicker() g.Node {
 		return h.FieldSet(h.Class("classes"), h.Legend(h.Class("spoken"), g.Text("Unseen classes")), g.Map(positions(d.survey.Classes), func(i int) g.Node {
 			class := d.survey.Classes[i]
 			return checkbox(tickUnseen, class.Name, d.isUnseen(class),
-				g.Iff(d.source.Example == "fashion", func() g.Node { return thumbnail(i*class.Rows, "") }),
+				g.Iff(d.source.Example == "fashion", func() g.Node { return thumbnail(i * class.Rows) }),
 				className(class.Name, !d.isUnseen(class)), h.Span(h.Class("hint"), g.Text(report.Thousands(class.Rows))))
 		}))
 	}
@@ -148,10 +148,10 @@ func positions[T any](values []T) []int {
 }
 
 // thumbnail cuts one picture of the fashion example out of its sheet.
-func thumbnail(row int, description string) g.Node {
+func thumbnail(row int) g.Node {
 	const side, perLine, lines = 28, 60, 40
 	return g.El("svg", h.Class("thumbnail"), g.Attr("viewBox", fmt.Sprint(row%perLine*side, row/perLine*side, side, side)),
-		g.If(description == "", h.Aria("hidden", "true")), g.If(description != "", g.Group{h.Role("img"), h.Aria("label", description)}),
+		h.Aria("hidden", "true"),
 		g.El("image", h.Href("fashion.png"), report.Length("width", perLine*side), report.Length("height", lines*side)))
 }
 

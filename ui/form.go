@@ -21,13 +21,14 @@ import (
 type form map[string]string
 
 const (
-	methodKey   = "method"
-	protocolKey = "protocol"
-	presetKey   = "preset"
-	seedKey     = "seed"
+	methodKey    = "method"
+	protocolKey  = "protocol"
+	presetKey    = "preset"
+	seedKey      = "seed"
+	embeddingKey = "embedding"
 )
 
-var formKeys = []string{methodKey, protocolKey, presetKey, seedKey}
+var formKeys = []string{methodKey, protocolKey, presetKey, seedKey, embeddingKey}
 
 func newForm() form {
 	return form{methodKey: "prototypes", protocolKey: string(result.Calibrated), seedKey: "1"}
@@ -59,19 +60,19 @@ func (a *App) members(combiner string) []string {
 
 // recipe reads the form for one method. The worker checks the values against their ranges.
 func (a *App) recipe(method string) (result.Recipe, *fault.Error) {
-	r := result.Recipe{Method: method, Protocol: result.Protocol(a.form[protocolKey]), Preset: a.form[presetKey], Settings: map[string]setting.Values{}}
+	r := result.Recipe{Method: method, Protocol: result.Protocol(a.form[protocolKey]), Preset: a.form[presetKey], Embedding: a.form[embeddingKey], Settings: map[string]setting.Values{}}
 	var err error
 	if r.Seed, err = strconv.ParseUint(a.form[seedKey], 10, 53); err != nil {
 		return r, fault.New("the seed is " + fault.Quote(a.form[seedKey])).Fix("Give a whole number, such as 1.")
 	}
 	for _, key := range slices.Sorted(maps.Keys(a.form)) {
 		owner, name, _ := strings.Cut(key, ".")
-		if text := a.form[key]; name != "" && text != "" && (owner == method || slices.Contains(a.members(method), owner)) {
+		if text := a.form[key]; name != "" && text != "" && (owner == method || owner == embeddingKey || slices.Contains(a.members(method), owner)) {
 			value := setting.Word(text)
 			if n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil && math.Abs(n) <= math.MaxFloat64 {
 				value = setting.Number(n)
 			}
-			if value != a.method(owner).Defaults()[name] || r.Preset != "" || isSearched(a.method(owner), name) {
+			if value != a.method(owner).Defaults()[name] || r.Preset != "" || owner == embeddingKey || isSearched(a.method(owner), name) {
 				r.Settings[owner] = r.Settings[owner].With(setting.Values{name: value})
 			}
 		}

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 )
@@ -15,7 +17,7 @@ type screen struct {
 
 func (a *App) screens() []screen {
 	return []screen{
-		{dataRoute, "Data", a.dataView}, {labRoute, "Lab", a.labView}, {compareRoute, "Compare", a.compareView}, {modelsRoute, "Models", a.modelsView},
+		{learnRoute, "Learn", a.learnView}, {dataRoute, "Data", a.dataView}, {labRoute, "Lab", a.labView}, {compareRoute, "Compare", a.compareView}, {modelsRoute, "Models", a.modelsView},
 	}
 }
 
@@ -31,7 +33,7 @@ func (a *App) screen() (screen, bool) {
 // Title is the tab's title.
 func (a *App) Title() string {
 	s, _ := a.screen()
-	return s.title + " · GZSL Lab"
+	return cmp.Or(a.learn.lesson.Claim, s.title) + " · GZSL Lab"
 }
 
 // View draws the page.

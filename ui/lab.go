@@ -20,6 +20,7 @@ type labState struct {
 	cached  bool
 	problem *fault.Error
 	stopped bool
+	exploreState
 }
 
 var (
@@ -42,8 +43,9 @@ var (
 )
 
 func (a *App) showEntry(e message.Entry, cached bool) {
-	if a.lab = (labState{entry: e.ID, cached: cached}); e.Result != nil {
+	if a.lab = (labState{entry: e.ID, cached: cached, exploreState: exploreState{focus: noFocus}}); e.Result != nil {
 		a.status = report.Sentence(*e.Result)
+		a.explore()
 	}
 }
 
@@ -70,6 +72,7 @@ func (a *App) labView() g.Node {
 				a.dataField(), a.methodField(),
 				h.Div(h.Class("go"), a.runOrCancel(runLab, a.data.usable())),
 				g.If(!a.link.hides("settings"), a.fold("settings", "Settings of "+m.Title, func() g.Node { return a.settingFields(m) })),
+				g.If(!a.link.hides(embeddingKey), a.fold(embeddingKey, "Joint embedding", a.embeddingFields)),
 				a.fold("protocol", "Protocol and seed", a.protocolFields),
 			)),
 			h.Div(h.Class("main"), a.labMain()),
@@ -122,15 +125,22 @@ func (a *App) resultView(e message.Entry) g.Node {
 		provenance += "; shown from this browser’s storage"
 	}
 	return h.Section(h.ID("result"), h.Data("entry", e.ID),
-		heading(a.method(r.Method).Title+" on "+e.Card.Dataset.Name), h.P(h.ID("sentence"), h.Class("lead"), g.Text(report.Sentence(r))),
+		heading(a.method(r.Method).Title+" on "+e.Card.Dataset.Name+behind(r.Embedding)), h.P(h.ID("sentence"), h.Class("lead"), g.Text(report.Sentence(r))),
 		unsavedWarning(e),
-		g.Iff(r.Figures != nil, func() g.Node { return g.Group{headlineFigures(r), a.resultCharts(e)} }),
+		g.Iff(r.Figures != nil, func() g.Node { return g.Group{headlineFigures(r), a.linkedViews(r)} }),
 		notes(r.Notes),
 		row(button(usePredict, e.ID, "Predict on a new file", h.ID("to-predict")), button(downloadModel, e.ID, "Download the model")),
 		g.If(r.Figures != nil, a.fold("measures", "More measures", func() g.Node { return moreMeasures(r, e.Card.Dataset) })),
 		a.fold("chosen", "The settings used", func() g.Node { return a.settingsUsed(r) }),
 		hint(provenance+". "+e.Card.Dataset.About),
 	)
+}
+
+func behind(embedding string) string {
+	if embedding == "" {
+		return ""
+	}
+	return ", with " + embedding
 }
 
 func headlineFigures(r result.Result) g.Node {
@@ -142,27 +152,6 @@ func headlineFigures(r result.Result) g.Node {
 		),
 		g.If(combined, paragraph(fmt.Sprintf("Its best member alone, %s, has an H of %s.", member.Method, report.Percent(member.H)))),
 	}
-}
-
-func (a *App) resultCharts(e message.Entry) g.Node {
-	r := *e.Result
-	series := []report.Series{{Curve: r.Curve, At: r.Top1, Uncalibrated: r.Uncalibrated}}
-	return h.Div(h.Class("charts"),
-		figure("The seen-unseen trade-off", report.CurveChart(series, nil), "Each point is one seen-class penalty. The dot is the model, whose penalty was chosen without the test rows."),
-		figure("Accuracy by class", report.ClassChart(r.Method, r.Classes, report.NoClass), "", a.fold("class-table", "As a table", func() g.Node { return classTable(r.Classes) })),
-	)
-}
-
-func classTable(c result.Classes) g.Node {
-	t := report.Table{Caption: "Accuracy by class", Header: []string{"Class", "Kind", "Accuracy, %", "Most often taken for"}}
-	for _, class := range report.Ranked(c) {
-		mistaken := "–"
-		if other := c.MistakenFor[class]; other >= 0 {
-			mistaken = c.Names[other]
-		}
-		t.Rows = append(t.Rows, []report.Cell{{Text: c.Names[class]}, {Text: report.Side(c.Seen[class])}, {Text: report.Percent(report.Accuracy(c, class)), Figure: true}, {Text: mistaken}})
-	}
-	return t.Node()
 }
 
 func moreMeasures(r result.Result, d survey.Summary) g.Node {

@@ -5,10 +5,13 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"gzsl/core/result"
 )
 
 // The routes.
 const (
+	learnRoute   = "learn"
 	dataRoute    = "data"
 	labRoute     = "lab"
 	compareRoute = "compare"
@@ -30,22 +33,41 @@ type link struct {
 
 func (l link) hides(control string) bool { return slices.Contains(l.hidden, control) }
 
+// handDown adds the hidden controls to an address that has a query.
+func (l link) handDown(address string) string {
+	if len(l.hidden) == 0 {
+		return address
+	}
+	return address + "&hide=" + strings.Join(l.hidden, ",")
+}
+
 // follow goes to an address's hash, such as #/lab?data=fashion&method=eszsl&eszsl.gamma=2.
 // Whatever it does not understand is dropped.
 func (a *App) follow(hash string) {
 	const longest = 4096
 	path, rawQuery, _ := strings.Cut(strings.TrimLeft(hash[:min(len(hash), longest)], "#/"), "?")
 	query, _ := url.ParseQuery(rawQuery)
-	a.link = link{route: strings.TrimSuffix(path, "/"), embedded: query.Get("embed") == "1"}
+	route, lesson, _ := strings.Cut(strings.TrimSuffix(path, "/"), "/")
+	a.link = link{route: route, embedded: query.Get("embed") == "1"}
 	if _, known := a.screen(); !known {
-		a.link.route = dataRoute
+		a.link.route = learnRoute
 	}
+	if route != learnRoute {
+		lesson = ""
+	}
+	a.openLesson(lesson, query)
 	a.link.hidden = slices.DeleteFunc(strings.Split(query.Get("hide"), ","), func(name string) bool { return !isName(name) })
 	if name := query.Get("data"); slices.Contains(examples, name) && name != a.data.source.Example {
 		a.useExample(name)
 	}
 	if query.Has("method") {
-		a.form = formOf(query)
+		before, embedding := a.address(labRoute), a.form[embeddingKey]
+		if a.form = formOf(query); a.address(labRoute) != before {
+			a.lab = labState{}
+		} else {
+			a.form[embeddingKey] = embedding // a stored one is not in the address
+		}
+		a.open[embeddingKey] = a.open[embeddingKey] || a.form[embeddingKey] != ""
 	}
 	a.arrive()
 }
@@ -55,7 +77,7 @@ func (a *App) arrive() {
 	if a.link.route == modelsRoute || a.link.route == compareRoute {
 		a.refresh()
 	}
-	if a.link.route != modelsRoute && !a.data.asked {
+	if a.link.route != learnRoute && !a.data.asked {
 		a.inspect()
 	}
 }
@@ -74,18 +96,30 @@ func formOf(query url.Values) form {
 	return f
 }
 
+// here is the hash that restores the present screen.
+func (a *App) here() string {
+	if name := a.learn.lesson.Name; name != "" {
+		return a.address(lessonRoute(name))
+	}
+	return a.address(a.link.route)
+}
+
 // address is the hash that restores a route with the present settings.
 func (a *App) address(route string) string {
 	query := url.Values{}
 	if route == labRoute || route == compareRoute {
 		for _, key := range slices.Sorted(maps.Keys(a.form)) {
-			if value := a.form[key]; isName(value) && (key == methodKey || value != newForm()[key]) {
+			value := a.form[key]
+			if stored := key == embeddingKey && value != result.FromCaptions; !stored && isName(value) && (key == methodKey || value != newForm()[key]) {
 				query.Set(key, value)
 			}
 		}
 		if example := a.data.source.Example; example != "" {
 			query.Set("data", example)
 		}
+	}
+	if route == lessonRoute(a.learn.lesson.Name) {
+		a.learn.describe(query)
 	}
 	if len(a.link.hidden) > 0 {
 		query.Set("hide", strings.Join(a.link.hidden, ","))
@@ -100,6 +134,7 @@ func (a *App) address(route string) string {
 func (a *App) goTo(route string) {
 	if a.link.route != route {
 		a.link.route = route
+		a.openLesson("", nil)
 		a.host.SetLocation(a.address(route), true)
 		a.host.Focus(headingID)
 		a.arrive()

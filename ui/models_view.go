@@ -17,31 +17,39 @@ import (
 
 func (a *App) modelsView() g.Node {
 	selected, found := a.selectedModel()
-	total := int64(0)
+	total, job := int64(0), a.job(message.Predict, message.Import, message.AddClass, message.Embed)
 	for _, e := range a.entries {
 		total += e.Size
 	}
 	return g.Group{
 		h.Div(h.Class("row between"), title("Models"), filePicker(importModel, "", "Import a model", h.ID("import"))),
 		problem(a.models.storage),
-		g.If(!found && a.models.listed, h.Section(h.ID("no-models"), h.Class("empty"), problem(a.models.problem), heading("No models yet"),
-			h.P(g.Text("Every model that you train is kept here, in this browser. "), h.A(h.Href(a.address(labRoute)), g.Text("Train one in the Lab")), g.Text(", or import a file.")))),
-		g.If(!found && !a.models.listed && !a.worker.broken, hint("Looking for stored models…")),
-		g.Iff(found, func() g.Node {
-			return h.Div(h.Class("columns wide-side"),
-				h.Div(h.Class("side"),
+		h.Div(h.Class("columns wide-side"),
+			h.Div(h.Class("side"),
+				g.If(found, g.Group{
 					h.Ul(h.ID("models"), h.Class("models"), g.Map(a.entries, func(e message.Entry) g.Node { return a.modelItem(e, e.ID == selected.ID) })),
 					hint(fmt.Sprintf("%s, %s. A browser may clear its storage, so download any that matters.", fault.Count(len(a.entries), "model"), report.Bytes(total))),
-				),
-				h.Div(h.Class("main"), a.modelDetail(selected)),
-			)
-		}),
+				}),
+				g.If(!a.link.hides(embeddingKey), a.fold("pairs", "Train a joint embedding on images with captions", a.pairsForm)),
+			),
+			h.Div(h.Class("main"),
+				h.Div(h.ID("outcome"), g.If(a.models.notice != "", h.P(h.Class("ask"), g.Text(a.models.notice))), problem(a.models.problem),
+					g.If(job != nil, h.Div(a.progressBar(job), row(button(cancelJobs, "", "Cancel"))))),
+				g.If(!found && a.models.listed, h.Section(h.ID("no-models"), h.Class("empty"), heading("No models yet"),
+					h.P(g.Text("Every model that you train is kept here, in this browser. "), h.A(h.Href(a.address(labRoute)), g.Text("Train one in the Lab")), g.Text(", or import a file.")))),
+				g.If(!found && !a.models.listed && !a.worker.broken, hint("Looking for stored models…")),
+				g.Iff(found, func() g.Node { return a.modelDetail(selected) }),
+			),
+		),
 	}
 }
 
 func (a *App) modelTitle(e message.Entry) string {
 	if e.Damaged {
 		return "A damaged model"
+	}
+	if e.Embedding != nil {
+		return fmt.Sprintf("embedding %d of %s", e.Embedding.Size, e.Embedding.Name)
 	}
 	return e.Card.Method + " on " + e.Card.Dataset.Name
 }
@@ -51,6 +59,8 @@ func (a *App) modelItem(e message.Entry, selected bool) g.Node {
 	switch {
 	case e.Tested():
 		facts = "H " + report.Percent(e.Result.H) + " · " + report.ProtocolText(*e.Result) + " · seed " + strconv.FormatUint(e.Card.Seed, 10) + " · " + facts
+	case e.Embedding != nil:
+		facts = "recall at 10: " + report.Percent(e.Embedding.ImageToText.R10) + " · " + facts
 	case e.Added != nil:
 		facts = fault.Count(len(e.Added), "class") + " added · " + facts
 	case e.Result == nil && !e.Damaged:
@@ -68,23 +78,24 @@ func unsavedWarning(e message.Entry) g.Node {
 }
 
 func (a *App) modelDetail(e message.Entry) g.Node {
-	c, job := e.Card, a.job(message.Predict, message.Import, message.AddClass)
+	c := e.Card
 	remove := button(deleteModel, e.ID, "Delete", h.ID("delete"))
 	if a.models.deleting == e.ID {
 		remove = g.Group{button(deleteModel, e.ID, "Delete it for good", h.ID("delete"), h.Class("danger")), button(deleteModel, "", "Keep it")}
 	}
 	about := fmt.Sprintf("It takes %s, and chooses among %d seen and %d unseen classes.", fault.Count(c.Dataset.Features, "feature"), len(c.SeenClasses), len(c.UnseenClasses))
-	if e.Damaged {
+	if e.Embedding != nil {
+		about = report.EmbeddingText(*e.Embedding)
+	} else if e.Damaged {
 		about = "Its stored record cannot be read. Delete it, and train it again or import a download. The other models are not affected."
 	}
 	return h.Section(h.ID("model"), heading(a.modelTitle(e)), paragraph(about),
-		g.If(!e.Damaged, hint(fmt.Sprintf("%s. Stored %s.", c.Settings, e.Created.Local().Format("2 Jan 2006, 15:04")))),
+		g.If(!e.Damaged, hint(strings.TrimPrefix(fmt.Sprintf("%s. Stored %s.", c.Settings, e.Created.Local().Format("2 Jan 2006, 15:04")), ". "))),
 		g.If(e.Added != nil, paragraph("Added from descriptions: "+strings.Join(e.Added, ", ")+".")),
 		unsavedWarning(e),
 		row(button(downloadModel, e.ID, "Download", h.ID("download")), g.If(e.Tested(), button(showResults, e.ID, "See its results")), remove),
-		h.Div(h.ID("outcome"), g.If(a.models.notice != "", h.P(h.Class("ask"), g.Text(a.models.notice))), problem(a.models.problem),
-			g.If(job != nil, h.Div(a.progressBar(job), button(cancelJobs, "", "Cancel")))),
-		g.If(!e.Damaged, g.Group{a.predictPanel(), h.H3(g.Text("Add a class")), a.fold("add-class", "Describe a class that the model has never seen", func() g.Node { return a.classForm(e) })}),
+		g.Iff(e.Embedding != nil, func() g.Node { return embeddingDetail(e) }),
+		g.If(!e.Damaged && e.Embedding == nil, g.Group{a.predictPanel(), h.H3(g.Text("Add a class")), a.fold("add-class", "Describe a class that the model has never seen", func() g.Node { return a.classForm(e) })}),
 	)
 }
 
@@ -112,7 +123,7 @@ func predictionTable(rows []result.Prediction) g.Node {
 		for _, other := range p.Top[1:min(3, len(p.Top))] {
 			others = append(others, other.Class+" "+report.Percent(other.Probability)+"%")
 		}
-		return h.Tr(h.Th(h.Scope("row"), g.Text(p.ID)), h.Td(className(p.Class, p.Seen)), h.Td(g.Text(report.Percent(p.Probability)+"%")), h.Td(h.Class("hint"), g.Text(strings.Join(others, ", "))))
+		return h.Tr(h.Th(h.Scope("row"), h.Title(p.ID), g.Text(report.Shorten(p.ID, 40))), h.Td(className(p.Class, p.Seen)), h.Td(g.Text(report.Percent(p.Probability)+"%")), h.Td(h.Class("hint"), g.Text(strings.Join(others, ", "))))
 	}))))
 }
 

@@ -27,11 +27,12 @@ type connection struct {
 
 // call is a request that is not yet answered in full.
 type call struct {
-	request  message.Request
-	files    []File
-	started  time.Time
-	progress progress.Update
-	stopping bool
+	request           message.Request
+	files             []File
+	started           time.Time
+	progress          progress.Update
+	losses            lossHistory
+	stopping, resumed bool
 
 	each func(reply message.Reply, file []byte) // for every reply but the last
 	done func(last message.Reply)
@@ -71,7 +72,7 @@ func (a *App) job(kinds ...message.Kind) *call {
 
 func (a *App) noteRunning() {
 	doing := ""
-	if c := a.job(message.Run); c != nil {
+	if c := a.job(message.Run, message.Embed); c != nil {
 		doing = "training " + c.request.Recipes[0].Method
 	}
 	a.host.Remember(runningNote, doing)
@@ -97,6 +98,9 @@ func (a *App) Receive(reply message.Reply, file []byte) {
 		a.finish(c, reply)
 	case reply.Progress != nil:
 		c.progress = *reply.Progress
+		c.losses.record(c.progress)
+	case reply.Resumed:
+		c.resumed = true
 	case c.each != nil:
 		c.each(reply, file)
 	}
@@ -107,7 +111,7 @@ func (a *App) greet(hello message.Hello) {
 		a.breakDown(fault.New("this page and its worker are from different versions of GZSL Lab").Fix("Reload the page; if that does not help, reload it with Shift held. Your stored models are safe."))
 		return
 	}
-	a.worker.ready, a.methods = true, hello.Methods
+	a.worker.ready, a.methods, a.embedder = true, hello.Methods, hello.Embedder
 	for _, c := range a.pending() {
 		a.host.Send(c.request, c.files)
 	}

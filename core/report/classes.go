@@ -12,9 +12,6 @@ import (
 	"gzsl/core/result"
 )
 
-// NoClass selects none.
-const NoClass = -1
-
 const (
 	labelledClasses = 32   // up to so many get a line and a name each
 	mostDots        = 1000 // beyond that, evenly spaced ranks stand for all
@@ -88,4 +85,17 @@ func sideRank(c result.Classes, ranked []int, rank int) float64 {
 
 func sideLegend(x, y float64) g.Node {
 	return g.Group{Mark(Point{x, y}, 4, true), Label(x+9, y, Start, InkSeen, "seen"), Mark(Point{x + 60, y}, 4, false), Label(x+69, y, Start, InkUnseen, "unseen")}
+}
+
+// ClassTable lists what ClassChart draws.
+func ClassTable(c result.Classes) Table {
+	t := Table{Caption: "Accuracy by class", Header: []string{"Class", "Kind", "Accuracy, %", "Most often taken for"}}
+	for _, class := range Ranked(c) {
+		mistaken := "–"
+		if other := c.MistakenFor[class]; other >= 0 {
+			mistaken = c.Names[other]
+		}
+		t.Rows = append(t.Rows, []Cell{{Text: c.Names[class]}, {Text: Side(c.Seen[class])}, {Text: Percent(Accuracy(c, class)), Figure: true}, {Text: mistaken}})
+	}
+	return t
 }

@@ -32,15 +32,15 @@ func SeriesOf(rows []study.Row) (series []Series) {
 }
 
 // CurvePlot is where a curve chart draws.
-var CurvePlot = Plot{Left: 44, Top: 10, Width: 270, Height: 270}
+var CurvePlot = Plot{Left: 42, Top: 14, Width: 266, Height: 266}
 
 // CurveChart draws seen against unseen accuracy as the seen-class penalty
 // rises, over contours of equal H. One curve is shaded; several are told apart by dashes and numbers.
-func CurveChart(series []Series, more g.Node) g.Node {
+func CurveChart(series []Series) g.Node {
 	const axisHeight, legendLine = 322, 18
 	p, title := CurvePlot, "Seen against unseen accuracy as the seen-class penalty rises."
 	content := g.Group{
-		more, p.PercentX(), p.PercentY(), contours(p),
+		p.PercentX(), p.PercentY(), contours(p),
 		Mark(Point{p.Left + 66, 311}, 4, false), Label(p.Left+76, 311, Start, InkUnseen, "Unseen accuracy, %"),
 		Mark(Point{8, p.Top + 192}, 4, true), Upright(8, p.Top+130, InkSeen, "Seen accuracy, %"),
 	}
@@ -83,9 +83,9 @@ func contours(p Plot) (nodes g.Group) {
 			points = append(points, p.At(1/inverse, 1/(2/level-inverse)))
 		}
 		end := p.At(1, level/(2-level))
-		nodes = append(nodes, Line(points, InkH.Stroke(0.7), Opacity("0.3")), Label(end.X-2, end.Y+10, End, InkMuted, fmt.Sprint("H ", int(100*level))))
+		nodes = append(nodes, Line(points, InkH.Stroke(0.7), Opacity("0.3")), Label(end.X+3, end.Y, Start, InkH, strconv.Itoa(int(100*level))))
 	}
-	return nodes
+	return append(nodes, Label(p.Left+p.Width+5, p.At(1, 0.74).Y, Start, InkH, "H"))
 }
 
 // cosineStep goes from 0 to 1 in steps that are finest at the ends, where a contour moves fastest.
@@ -106,4 +106,13 @@ func singleCurve(p Plot, s Series) g.Node {
 		x, y, anchor = max(at.X-9, p.Left+48), at.Y+14, End
 	}
 	return append(nodes, Circle(at, 7, InkPage.Fill()), Circle(at, 5.5, InkH.Fill()), Label(x, y, anchor, InkH, "H "+Percent(s.At.H), g.Attr("font-weight", "600")))
+}
+
+// CurveTable lists about twenty points of a curve.
+func CurveTable(c result.Curve) Table {
+	t := Table{Caption: "Points of the seen-unseen curve", Header: []string{"Penalty", "Unseen, %", "Seen, %"}}
+	for i := 0; i < len(c.Penalty); i += 1 + len(c.Penalty)/20 {
+		t.Rows = append(t.Rows, []Cell{figure(Decimals(2)(float64(c.Penalty[i]))), figure(Percent(float64(c.Unseen[i]))), figure(Percent(float64(c.Seen[i])))})
+	}
+	return t
 }

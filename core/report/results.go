@@ -54,7 +54,7 @@ func (d *Document) addSet(set result.Set, o Options) {
 	}
 	best := rows[study.Best(rows)]
 	if o.Charts {
-		d.Blocks = append(d.Blocks, Block{Charts: []g.Node{CurveChart(SeriesOf(rows), nil), ClassChart(best.Label, best.Runs[0].Classes, NoClass)}})
+		d.Blocks = append(d.Blocks, Block{Charts: []g.Node{CurveChart(SeriesOf(rows)), ClassChart(best.Label, best.Runs[0].Classes, result.None)}})
 	}
 	for _, m := range o.Measures {
 		d.table(measureTable(rows, m, set.Dataset))

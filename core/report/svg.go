@@ -2,7 +2,6 @@ package report
 
 import (
 	"strconv"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -43,9 +42,7 @@ func (i Ink) Stroke(width float64) g.Node {
 }
 
 // Coordinate writes a position to a tenth of a pixel.
-func Coordinate(v float64) string {
-	return strings.TrimSuffix(strconv.FormatFloat(v, 'f', 1, 64), ".0")
-}
+func Coordinate(v float64) string { return string(appendCoordinate(nil, v)) }
 
 // Length is a numeric attribute.
 func Length(name string, v float64) g.Node { return g.Attr(name, Coordinate(v)) }
@@ -87,16 +84,16 @@ type Point struct{ X, Y float64 }
 
 // Line joins points.
 func Line(points []Point, style ...g.Node) g.Node {
-	var path strings.Builder
-	for _, p := range points {
-		path.WriteString(Coordinate(p.X) + "," + Coordinate(p.Y) + " ")
-	}
-	return g.El("polyline", g.Attr("points", path.String()), g.Attr("stroke-linejoin", "round"), g.Group(style))
+	var line path
+	line.through(points...)
+	return line.node(g.Attr("stroke-linejoin", "round"), g.Group(style))
 }
 
 // Segment is a straight line.
 func Segment(x1, y1, x2, y2 float64, style ...g.Node) g.Node {
-	return Line([]Point{{x1, y1}, {x2, y2}}, style...)
+	var line path
+	line.through(Point{x1, y1}, Point{x2, y2})
+	return line.node(style...)
 }
 
 // Rect is a rectangle.
@@ -113,12 +110,10 @@ func Circle(p Point, radius float64, style ...g.Node) g.Node {
 }
 
 // Mark is a seen class's circle or an unseen class's triangle.
-func Mark(p Point, radius float64, seen bool, more ...g.Node) g.Node {
-	if seen {
-		return Circle(p, radius, InkSeen.Fill(), g.Group(more))
-	}
-	r := 1.25 * radius
-	return Line([]Point{{p.X, p.Y - r}, {p.X + 0.95*r, p.Y + 0.7*r}, {p.X - 0.95*r, p.Y + 0.7*r}}, InkUnseen.Fill(), g.Group(more))
+func Mark(p Point, radius float64, seen bool) g.Node {
+	var outline path
+	outline.mark(p, radius, seen)
+	return outline.node(SideInk(seen).Fill())
 }
 
 // Tooltip is shown when the pointer rests on its parent.

@@ -1,21 +1,28 @@
 // Site finishes the static site in a folder that already holds the two programs:
-// it copies the public files and the examples, and writes the templates.
+// it copies the public files and the examples, writes the templates, and draws the first screen.
 // It runs from the repository's root.
 package main
 
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 
 	"gzsl/core/dataset"
 	"gzsl/core/example"
 	"gzsl/core/intake"
+	"gzsl/core/lesson"
+	"gzsl/core/report"
 	"gzsl/core/version"
+	"gzsl/ui"
 )
 
 func main() {
@@ -30,7 +37,7 @@ func main() {
 // site is files by their path.
 type site map[string][]byte
 
-func build(_ context.Context, out, loader string) error {
+func build(ctx context.Context, out, loader string) error {
 	s := site{}
 	public, _ := filepath.Glob("public/*.*")
 	pictures, _ := filepath.Glob("core/example/assets/fashion*")
@@ -40,16 +47,44 @@ func build(_ context.Context, out, loader string) error {
 			return err
 		}
 	}
-	if err := s.addTemplates(); err != nil {
+	if err := errors.Join(s.addTemplates(), s.drawFirstScreen(ctx)); err != nil {
 		return err
 	}
-	s["index.html"] = bytes.ReplaceAll(s["index.html"], []byte("BUILD"), []byte(version.Build()))
+	s.fill("offline.js", "/*FILES*/", s.keptOffline())
+	s.fill("offline.js", "BUILD", version.Build())
+	s.fill("index.html", "BUILD", version.Build())
 	var failures []error
 	for name, contents := range s {
 		path := filepath.Join(out, name)
 		failures = append(failures, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, contents, 0o644))
 	}
 	return errors.Join(failures...)
+}
+
+func (s site) fill(name, placeholder, text string) {
+	s[name] = bytes.ReplaceAll(s[name], []byte(placeholder), []byte(text))
+}
+
+func (s site) keptOffline() string {
+	list := `"./", "page.wasm", "worker.wasm"`
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		if name != "index.html" && name != "offline.js" {
+			list += ", " + strconv.Quote(name)
+		}
+	}
+	return list
+}
+
+// drawFirstScreen trains the opening model, and puts it in the page twice: drawn, and as data for the slider.
+func (s site) drawFirstScreen(ctx context.Context) error {
+	opening, err := lesson.Opening(ctx)
+	if err != nil {
+		return err
+	}
+	run, err := json.Marshal(opening)
+	s.fill("index.html", "<!--OPENING RUN-->", string(run))
+	s.fill("index.html", "<!--FIRST SCREEN-->", report.Render(ui.FirstScreen(opening)))
+	return err
 }
 
 // addTemplates writes a small generated world in the simplest layout, so that the templates run as they are.

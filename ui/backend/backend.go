@@ -12,9 +12,11 @@ import (
 	"time"
 
 	"gzsl/core/catalog"
+	"gzsl/core/embed"
 	"gzsl/core/example"
 	"gzsl/core/fault"
 	"gzsl/core/format"
+	"gzsl/core/lesson"
 	"gzsl/core/progress"
 	"gzsl/core/version"
 	"gzsl/ui/message"
@@ -42,6 +44,9 @@ type Backend struct {
 	shelf   *shelf
 	loaded  loaded // only jobs touch it
 
+	teaching  sync.Mutex
+	classroom lesson.Classroom
+
 	mutex    sync.Mutex
 	jobs     context.Context // ends at a cancel
 	cancel   context.CancelFunc
@@ -54,7 +59,7 @@ func New(host Host) *Backend {
 	b.shelf = newShelf(host.Store, b.methods)
 	b.jobs, b.cancel = context.WithCancel(context.Background())
 	close(b.previous)
-	b.Send(message.Reply{Hello: &message.Hello{Build: version.Build(), Methods: b.methods.Declarations()}}, nil)
+	b.Send(message.Reply{Hello: &message.Hello{Build: version.Build(), Methods: b.methods.Declarations(), Embedder: embed.Declaration()}}, nil)
 	return b
 }
 
@@ -121,7 +126,8 @@ func (c call) answer(ctx context.Context) error {
 		return err
 	}
 	handlers := map[message.Kind]func(context.Context) error{
-		message.Inspect: c.load, message.Run: c.run, message.Predict: c.predict, message.Import: c.importModels, message.AddClass: c.addClass,
+		message.Inspect: c.inspect, message.Run: c.resumable(c.run), message.Embed: c.resumable(c.embed), message.Explore: c.explore, message.Lesson: c.lesson,
+		message.Predict: c.predict, message.Import: c.importModels, message.AddClass: c.addClass,
 		message.List: c.list, message.Download: c.download, message.Delete: c.remove, message.Differences: c.differences, message.Export: c.export,
 	}
 	if handle := handlers[c.Kind]; handle != nil {

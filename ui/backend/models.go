@@ -9,7 +9,6 @@ import (
 	"gzsl/core/dataset"
 	"gzsl/core/fault"
 	"gzsl/core/matrix"
-	"gzsl/core/model"
 	"gzsl/core/report"
 	"gzsl/core/result"
 	"gzsl/core/study"
@@ -36,10 +35,8 @@ func (c call) download(ctx context.Context) error {
 
 func (c call) remove(ctx context.Context) error { return c.shelf.remove(ctx, c.modelID()) }
 
-// shelve stores a model that no run here made, under the hash of its file.
-func (c call) shelve(ctx context.Context, m *model.Model, file []byte, added []string) {
-	e := newEntry(hashOf(file), m, file)
-	e.Added = added
+// shelve stores a file that no run here made.
+func (c call) shelve(ctx context.Context, e message.Entry, file []byte) {
 	c.reply(message.Reply{Entries: []message.Entry{c.shelf.keep(ctx, e, file)}}, nil)
 }
 
@@ -48,21 +45,21 @@ func (c call) importModels(ctx context.Context) error {
 		if c.MemoryLimit > 0 && 4*f.Size > c.MemoryLimit {
 			return fault.New("it is too large for a browser tab").Of(fault.TooLarge).In(f.Name).Fix("Use it with the gzsl command line.")
 		}
-		m, err := model.Open(ctx, f, c.methods)
-		if err != nil {
-			return err
-		}
 		file, err := f.Head(int(f.Size))
 		if err != nil {
 			return err
 		}
-		c.shelve(ctx, m, file, nil)
+		e, err := c.shelf.entryOf(ctx, hashOf(file), f.Name, file)
+		if err != nil {
+			return err
+		}
+		c.shelve(ctx, e, file)
 	}
 	return nil
 }
 
 func (c call) addClass(ctx context.Context) error {
-	m, _, err := c.shelf.open(ctx, c.modelID())
+	m, err := c.shelf.open(ctx, c.modelID())
 	if err != nil {
 		return err
 	}
@@ -79,12 +76,15 @@ func (c call) addClass(ctx context.Context) error {
 		return err
 	}
 	earlier, _ := c.shelf.entry(ctx, c.modelID())
-	c.shelve(ctx, wider, wider.Encode(), slices.Concat(earlier.Added, wider.Classes.Names[len(m.Classes.Names):]))
+	file := wider.Encode()
+	e := newEntry(hashOf(file), wider, file)
+	e.Added = slices.Concat(earlier.Added, wider.Classes.Names[len(m.Classes.Names):])
+	c.shelve(ctx, e, file)
 	return nil
 }
 
 func (c call) predict(ctx context.Context) error {
-	m, _, err := c.shelf.open(ctx, c.modelID())
+	m, err := c.shelf.open(ctx, c.modelID())
 	if err != nil {
 		return err
 	}

@@ -63,9 +63,31 @@ func newShelf(store Store, methods catalog.Catalog) *shelf {
 
 func hashOf(contents []byte) string { return fmt.Sprintf("%016x", xxhash.Sum64(contents)) }
 
+func blankEntry(id string, file []byte) message.Entry {
+	return message.Entry{ID: id, Created: time.Now().UTC().Truncate(time.Millisecond), Size: int64(len(file))}
+}
+
+// entryOf reads the file of a model or of an embedding.
+func (s *shelf) entryOf(ctx context.Context, id, name string, file []byte) (message.Entry, error) {
+	f := format.Bytes(name, file)
+	if model.IsEmbedding(f) {
+		e, err := model.OpenEmbedding(ctx, f)
+		if err != nil {
+			return message.Entry{}, err
+		}
+		return embeddingEntry(id, e, file), nil
+	}
+	m, err := model.Open(ctx, f, s.methods)
+	if err != nil {
+		return message.Entry{}, err
+	}
+	return newEntry(id, m, file), nil
+}
+
 func newEntry(id string, m *model.Model, file []byte) message.Entry {
 	const editable = 4000
-	e := message.Entry{ID: id, Created: time.Now().UTC().Truncate(time.Millisecond), Size: int64(len(file)), Card: m.Card()}
+	e := blankEntry(id, file)
+	e.Card = m.Card()
 	for _, seen := range []bool{true, false} {
 		for class, trained := range m.Trained {
 			if d := m.Classes.Descriptions; d.Rows*d.Cols <= editable && seen == (trained != method.Untrained) {
@@ -116,9 +138,9 @@ func (s *shelf) entries(ctx context.Context) (all []message.Entry, err error) {
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		e, found := s.entry(ctx, id)
 		if !found {
-			if m, file, err := s.open(ctx, id); err == nil {
-				e = newEntry(id, m, file)
-			} else {
+			file, _ := s.file(ctx, id)
+			var damage error
+			if e, damage = s.entryOf(ctx, id, "", file); damage != nil {
 				e = message.Entry{ID: id, Size: int64(len(file)), Damaged: true}
 			}
 		}
@@ -139,16 +161,16 @@ func (s *shelf) file(ctx context.Context, id string) ([]byte, error) {
 	return file, nil
 }
 
-func (s *shelf) open(ctx context.Context, id string) (*model.Model, []byte, error) {
+func (s *shelf) open(ctx context.Context, id string) (*model.Model, error) {
 	file, err := s.file(ctx, id)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	m, err := model.Open(ctx, format.Bytes("The stored model", file), s.methods)
 	if e, ok := errors.AsType[*fault.Error](err); ok && e.Kind == fault.Malformed {
 		e.Fix("Delete it, and train it again or import a download. The other models are not affected.")
 	}
-	return m, file, err
+	return m, err
 }
 
 func (s *shelf) remove(ctx context.Context, id string) error {

@@ -8,6 +8,7 @@ import (
 	"gzsl/core/dataset"
 	"gzsl/core/example"
 	"gzsl/core/experiment"
+	"gzsl/core/explore"
 	"gzsl/core/intake"
 	"gzsl/core/progress"
 	"gzsl/core/result"
@@ -23,9 +24,13 @@ type loaded struct {
 	data   *dataset.Dataset
 	survey survey.Survey
 	lab    *experiment.Lab
+
+	captions string // their fingerprint, once the lab has them
+	explored string // the explorer's model
+	explorer *explore.Explorer
 }
 
-// load reads the request's source unless it is the one in use, and replies with its survey.
+// load reads the request's source unless it is the one in use.
 func (c call) load(ctx context.Context) (err error) {
 	l := &c.loaded
 	if l.data == nil || !reflect.DeepEqual(l.source, c.Source) {
@@ -38,8 +43,14 @@ func (c call) load(ctx context.Context) (err error) {
 			l.lab = experiment.New(l.data, c.methods)
 		}
 	}
+	return err
+}
+
+// inspect loads the source, and replies with its survey.
+func (c call) inspect(ctx context.Context) error {
+	err := c.load(ctx)
 	if ctx.Err() == nil {
-		c.reply(message.Reply{Survey: &l.survey}, nil)
+		c.reply(message.Reply{Survey: &c.loaded.survey}, nil)
 	}
 	return err
 }
@@ -74,10 +85,14 @@ func (c call) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := c.load(ctx); err != nil {
+	if err := c.inspect(ctx); err != nil {
 		return err
 	}
 	for i, r := range c.Recipes {
+		r, err := c.withEmbedding(ctx, r)
+		if err != nil {
+			return err
+		}
 		id := c.runID(r)
 		e, cached := c.shelf.entry(ctx, id)
 		if cached = cached && e.Result != nil; !cached {
@@ -97,6 +112,9 @@ func (c call) run(ctx context.Context) error {
 
 // runID covers all that goes into a model's file.
 func (c call) runID(r result.Recipe) string {
-	d := c.loaded.data
-	return hashOf(fmt.Appendf(nil, "%s %q %q %q %s", d.Summary.Whole, d.FeatureNames, d.Classes.Attributes, experiment.Relevant(r, c.methods).Key(), version.String()))
+	d, captions := c.loaded.data, ""
+	if r.Embedding != "" {
+		captions = c.loaded.captions
+	}
+	return hashOf(fmt.Appendf(nil, "%s%s %q %q %q %s", d.Summary.Whole, captions, d.FeatureNames, d.Classes.Attributes, experiment.Relevant(r, c.methods).Key(), version.String()))
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gzsl/core/fault"
+	"gzsl/core/lesson/syllabus"
 	"gzsl/core/progress"
 	"gzsl/core/result"
 	"gzsl/core/setting"
@@ -21,8 +22,11 @@ const (
 	Cancel      Kind = "cancel"      // stop every job
 	Inspect     Kind = "inspect"     // read Source
 	Run         Kind = "run"         // train Recipes on Source, or find them stored
+	Explore     Kind = "explore"     // a model's test rows in Source, at Focus
+	Embed       Kind = "embed"       // train an embedding on the files, with the one recipe's settings and seed
+	Lesson      Kind = "lesson"      // draw a lesson
 	Predict     Kind = "predict"     // use a model on the files
-	Import      Kind = "import"      // store the files, which are models
+	Import      Kind = "import"      // store the files, which are models or embeddings
 	AddClass    Kind = "add-class"   // store a model with Class, or the classes in the files, added
 	List        Kind = "list"        // what is stored
 	Download    Kind = "download"    // a model's file
@@ -33,7 +37,7 @@ const (
 
 // IsJob reports whether a request may be long. Jobs take turns, show progress and can be cancelled.
 func (k Kind) IsJob() bool {
-	return k == Inspect || k == Run || k == Predict || k == Import || k == AddClass
+	return k == Inspect || k == Run || k == Explore || k == Embed || k == Predict || k == Import || k == AddClass
 }
 
 // Source is the dataset to use: an example, or the files beside the request.
@@ -50,6 +54,13 @@ type Class struct {
 	Description []float32 `json:"description"`
 }
 
+// Position is a lesson, and where its controls stand.
+type Position struct {
+	Name   string          `json:"name"`
+	Seed   uint64          `json:"seed"`
+	Values syllabus.Values `json:"values"`
+}
+
 // Request is from the page.
 type Request struct {
 	ID      int             `json:"id"`
@@ -60,6 +71,9 @@ type Request struct {
 	Class   *Class          `json:"class,omitempty"`
 	Top     int             `json:"top,omitempty"`
 	Format  string          `json:"format,omitempty"`
+	Exclude []string        `json:"exclude,omitempty"` // classes that an embedding's captions may not name
+	Focus   *result.Focus   `json:"focus,omitempty"`
+	Lesson  *Position       `json:"lesson,omitempty"`
 }
 
 // Entry describes a stored model. It is also what the browser's storage holds beside the model's file.
@@ -70,6 +84,8 @@ type Entry struct {
 	Card    result.Card    `json:"card"`
 	Result  *result.Result `json:"result,omitempty"` // nil for a model that was imported or extended
 	Added   []string       `json:"added,omitempty"`  // classes that were added after training
+	// Embedding is set if this is an embedding and not a classifier.
+	Embedding *result.EmbeddingCard `json:"embedding,omitempty"`
 	// Descriptions are the classes', seen and then unseen, if they are few enough to start a new one from.
 	Descriptions [][]float32 `json:"descriptions,omitempty"`
 	// Unsaved says why the model is held only in memory.
@@ -83,8 +99,9 @@ func (e Entry) Tested() bool { return e.Result != nil && e.Result.Figures != nil
 
 // Hello is the worker's first message. The page sends nothing before it.
 type Hello struct {
-	Build   string           `json:"build"`
-	Methods []setting.Method `json:"methods"`
+	Build    string           `json:"build"`
+	Methods  []setting.Method `json:"methods"`
+	Embedder setting.Method   `json:"embedder"`
 }
 
 // Predictions are the first of a file's predictions. All of them come beside the reply, as CSV.
@@ -97,14 +114,17 @@ type Predictions struct {
 
 // Reply is from the worker. A request gets any number, and the last has Done set.
 type Reply struct {
-	ID          int                `json:"id"`
-	Hello       *Hello             `json:"hello,omitempty"`
-	Progress    *progress.Update   `json:"progress,omitempty"`
-	Survey      *survey.Survey     `json:"survey,omitempty"`
-	Entries     []Entry            `json:"entries,omitempty"`
-	Cached      bool               `json:"cached,omitempty"`
-	Predictions *Predictions       `json:"predictions,omitempty"`
-	Differences []study.Difference `json:"differences,omitempty"`
+	ID          int                 `json:"id"`
+	Hello       *Hello              `json:"hello,omitempty"`
+	Progress    *progress.Update    `json:"progress,omitempty"`
+	Survey      *survey.Survey      `json:"survey,omitempty"`
+	Entries     []Entry             `json:"entries,omitempty"`
+	Cached      bool                `json:"cached,omitempty"`
+	Predictions *Predictions        `json:"predictions,omitempty"`
+	Differences []study.Difference  `json:"differences,omitempty"`
+	Exploration *result.Exploration `json:"exploration,omitempty"`
+	Scene       *result.Scene       `json:"scene,omitempty"`
+	Resumed     bool                `json:"resumed,omitempty"` // the job has taken up a checkpoint
 
 	Done      bool         `json:"done,omitempty"`
 	Cancelled bool         `json:"cancelled,omitempty"`

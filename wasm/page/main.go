@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"gzsl/core/report"
+	"gzsl/core/result"
 	"gzsl/ui"
 	"gzsl/ui/message"
 	"gzsl/wasm/internal/bridge"
@@ -18,7 +19,7 @@ type browser struct{ script js.Value }
 
 func main() {
 	b := browser{js.Global().Get("gzslPage")}
-	app := ui.New(b, js.Global().Get("location").Get("hash").String())
+	app := ui.New(b, js.Global().Get("location").Get("hash").String(), bridge.Decode[result.Opening](b.script.Get("opening")))
 	b.script.Call("connect",
 		bridge.Callback(func(args []js.Value) { app.Handle(bridge.Decode[ui.Event](args[0])) }),
 		bridge.Callback(func(args []js.Value) { app.Receive(bridge.Decode[message.Reply](args[0]), bridge.FromJS(args[1])) }),

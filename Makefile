@@ -2,18 +2,21 @@
 export GOTOOLCHAIN := go1.27.3
 export GOEXPERIMENT := simd
 export CGO_ENABLED := 0
+# Builds and tests then share compiled packages.
+export GOFLAGS += -trimpath
 
 BIN ?= bin
 DIST ?= dist
 PORT ?= 8080
+FUZZTIME ?= 30s
 
 # A checksum of the sources. It keeps a page, its worker and cached runs of different builds apart.
 BUILD := $(shell find go.mod core ui wasm public -type f ! -name '*_test.go' ! -path '*/testdata/*' | LC_ALL=C sort | xargs cat | cksum | cut -d' ' -f1)
-FLAGS := -trimpath -ldflags '-s -w -X gzsl/core/version.build=$(BUILD)'
+FLAGS := -ldflags '-s -w -X gzsl/core/version.build=$(BUILD)'
 WASM := GOOS=js GOARCH=wasm
 GOROOT_WASM = $$(go env GOROOT)/lib/wasm
 
-.PHONY: all cli site run test test-native test-wasm clean
+.PHONY: all cli site run install test test-native test-wasm race fuzz lint bench clean
 
 all: cli site
 
@@ -28,13 +31,42 @@ site:
 run: all
 	go run ./devserver -dir $(DIST) -port $(PORT)
 
+# Into GOBIN, or ~/go/bin without it.
+install:
+	go install $(FLAGS) ./core/cmd/gzsl
+
 test: test-native test-wasm
 
 test-native:
 	go test ./...
 
+# A wasm program has room for only a few kilobytes of environment, so it is given little.
 test-wasm:
-	@echo later
+ifeq ($(CI)$(shell command -v node),)
+	@echo "Skipping the tests under wasm: they need Node.js, which was not found."
+else
+	$(WASM) go test -short -exec "env -i 'PATH=$$PATH' bash '$(GOROOT_WASM)/go_js_wasm_exec'" $$(go list ./core/... | grep -v -e /cmd/ -e /bench)
+endif
+
+# The detector cannot see into vector instructions, and needs a C compiler.
+race:
+	CGO_ENABLED=1 GODEBUG=simd=0 go test -race -short -timeout 60m ./core/... ./ui/...
+
+# Go fuzzes one target at a time.
+fuzz:
+	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' core ui | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $$(dirname $$file)"; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$(dirname $$file) || exit; \
+	done
+
+lint:
+	go vet ./...
+	$(WASM) go vet ./core/... ./ui/... ./wasm/...
+	golangci-lint run ./...
+	$(WASM) golangci-lint run ./core/... ./ui/... ./wasm/...
+
+bench: all
+	go run ./core/bench $(ARGS)
 
 clean:
 	rm -rf $(BIN) $(DIST)

@@ -7,6 +7,8 @@ export GOFLAGS += -trimpath
 
 BIN ?= bin
 DIST ?= dist
+RELEASE ?= release
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 PORT ?= 8080
 FUZZTIME ?= 30s
 
@@ -16,7 +18,7 @@ FLAGS := -ldflags '-s -w -X gzsl/core/version.build=$(BUILD)'
 WASM := GOOS=js GOARCH=wasm
 GOROOT_WASM = $$(go env GOROOT)/lib/wasm
 
-.PHONY: all cli site run install test test-native test-wasm race fuzz lint bench clean
+.PHONY: all cli site run install dist docs notices test test-native test-wasm race fuzz lint bench clean
 
 all: cli site
 
@@ -26,6 +28,7 @@ cli:
 site:
 	$(WASM) go build $(FLAGS) -o $(DIST)/page.wasm ./wasm/page
 	$(WASM) go build $(FLAGS) -o $(DIST)/worker.wasm ./wasm/worker
+	cp THIRD_PARTY_NOTICES.txt $(DIST)/
 	go run $(FLAGS) ./devserver/site -out $(DIST) -loader "$(GOROOT_WASM)/wasm_exec.js"
 
 run: all
@@ -34,6 +37,19 @@ run: all
 # Into GOBIN, or ~/go/bin without it.
 install:
 	go install $(FLAGS) ./core/cmd/gzsl
+
+dist: all
+	for platform in $(PLATFORMS); do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} go build $(FLAGS) -o $(BIN)/$$platform/ ./core/cmd/gzsl || exit; \
+	done
+	go run ./devserver/release -bin $(BIN) -site $(DIST) -out $(RELEASE) $(PLATFORMS)
+
+# Two generated files, which tests hold to be current.
+docs: cli
+	$(BIN)/gzsl methods --format markdown > docs/settings.md
+
+notices:
+	go run ./devserver/notices > THIRD_PARTY_NOTICES.txt
 
 test: test-native test-wasm
 
@@ -69,4 +85,4 @@ bench: all
 	go run ./core/bench $(ARGS)
 
 clean:
-	rm -rf $(BIN) $(DIST)
+	rm -rf $(BIN) $(DIST) $(RELEASE)

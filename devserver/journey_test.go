@@ -102,22 +102,23 @@ func TestOwnTablesWithoutASplit(t *testing.T) {
 
 func TestFilesOfEveryKind(t *testing.T) {
 	b := newTab(t, nil)
+	b.open("#/data")
 	for name, fact := range map[string]string{
 		"xlsx/*": "120 rows", "zip-xlsa17/*": "120 rows", "npz/*": "120 rows", "tsv-utf16/*": "120 rows", "csv-gzip/*": "120 rows", "txt-glove/*": "averages",
 		"safetensors/*": "120 rows", "txt-awa2/*": "held out", "mat-xlsa17-old-val/*": "21 test rows",
 		"bad/nan-feature/*": "row 17, column 5", "bad/empty-cell/*": "features.csv line 18", "bad/truncated-mat/*": "ends early",
 		"bad/unseen-in-training/*": "zèbre", "bad/windows-1252/*": "CSV UTF-8", "pt/*": "PyTorch", "bad/empty-file/*": "empty",
 	} {
-		b.open("#/data")
+		b.click("#example-animals")
 		b.chooseData(fixture(name)...)
 		testkit.Mentions(t, name+": "+b.text("#summary"), fact)
 	}
-	b.open("#/data")
+	b.click("#example-animals")
 	b.chooseData(fixture("bad/missing-variable/*")...)
 	b.set("#questions select", "att_splits.mat:side_info")
 	b.waitForText("#summary", "6 attributes")
 
-	b.open("#/data")
+	b.click("#example-animals")
 	b.chooseData(b.download(`a[download="features.csv"]`), b.download(`a[download="attributes.csv"]`))
 	b.run()
 }
@@ -174,9 +175,11 @@ func TestRealDataInChromium(t *testing.T) {
 	}
 }
 
+var networkLinks = []string{"method=cdl", "method=fclswgan", "method=tfvaegan", "method=prototypes&embedding=captions"}
+
 func TestNetworksInChromium(t *testing.T) {
 	b := newTab(t, nil)
-	for _, link := range []string{"method=cdl", "method=fclswgan", "method=tfvaegan", "method=prototypes&embedding=captions&embedding.size=16"} {
+	for _, link := range networkLinks {
 		b.open("#/lab?" + link)
 		b.click("#run")
 		if link != "method=cdl" {

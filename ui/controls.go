@@ -113,6 +113,13 @@ func className(name string, seen bool) g.Node {
 	return h.Span(h.Class("class"), sideMark(seen), g.El("bdi", g.Text(name)), h.Span(h.Class("spoken"), g.Text(" ("+report.Side(seen)+")")))
 }
 
+func tickOrCross(right bool) string {
+	if right {
+		return "✓"
+	}
+	return "✗"
+}
+
 func capitalise(text string) string {
 	return strings.ToUpper(text[:min(1, len(text))]) + text[min(1, len(text)):]
 }

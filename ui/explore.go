@@ -76,7 +76,7 @@ func (a *App) curvePoint(r result.Result) int {
 }
 
 func (a *App) shownResult() (r result.Result, tested bool) {
-	if e, _ := a.entry(a.lab.entry); e.Tested() && len(e.Result.Curve.Penalty) > 0 {
+	if e, _ := a.entry(a.lab.entry); e.Tested() && len(e.Result.Curve.Penalty) > 0 && report.Ranked(e.Result.Classes) != nil {
 		return *e.Result, true
 	}
 	return r, false

@@ -73,7 +73,7 @@ func (a *App) inspector(c result.Classes) g.Node {
 func (a *App) sampleButton(c result.Classes, s result.Sample, right bool) g.Node {
 	label := s.ID + ", called " + c.Names[s.Given]
 	return h.Button(h.Type("button"), on(pickSample, strconv.Itoa(s.Row)), h.Class(map[bool]string{true: "right", false: "wrong"}[right]), h.Title(label), h.Aria("label", label),
-		h.Aria("pressed", strconv.FormatBool(s.Row == a.lab.focus.Row)), a.picture(s.Row), h.Span(g.Text(map[bool]string{true: "✓", false: "✗"}[right])))
+		h.Aria("pressed", strconv.FormatBool(s.Row == a.lab.focus.Row)), a.picture(s.Row), h.Span(g.Text(tickOrCross(right))))
 }
 
 // picture is a row's, if the data has pictures.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"math"
 	"slices"
 
 	g "maragu.dev/gomponents"
@@ -21,7 +22,7 @@ type lossHistory struct {
 
 func (l *lossHistory) record(u progress.Update) {
 	const longest = 240
-	if len(u.Losses) == 0 {
+	if !slices.ContainsFunc(u.Losses, func(loss progress.Loss) bool { return loss.Value != 0 }) { // no step has been taken
 		return
 	}
 	if u.Stage != l.stage || !slices.EqualFunc(l.traces, u.Losses, func(t result.Trace, loss progress.Loss) bool { return t.Label == loss.Name }) {
@@ -51,7 +52,7 @@ func (l *lossHistory) record(u progress.Update) {
 
 func (l *lossHistory) view() g.Node {
 	return g.If(l.traces != nil, h.Div(h.ID("losses"), h.Class("charts losses"), g.Map(l.traces, func(t result.Trace) g.Node {
-		low, high := min(0, slices.Min(t.Values)), max(1e-9, slices.Max(t.Values))
+		low, high := math.Floor(100*slices.Min(t.Values))/100, math.Floor(100*slices.Max(t.Values)+1)/100
 		name := "Loss: " + t.Label
 		t.Label = ""
 		return figure(name, report.LinesChart(name, &result.Lines{Left: "start", Right: "now", Low: low, High: high, Traces: []result.Trace{t}}), "")

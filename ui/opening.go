@@ -56,5 +56,6 @@ func (a *App) openingView() g.Node {
 func verdictCard(creature result.Animal, called string, seen bool) g.Node {
 	right := called == creature.Name
 	return h.Li(h.Class(map[bool]string{true: "right", false: "wrong"}[right]), animal(creature.Name, creature.Traits),
-		h.P(h.Strong(g.Text(creature.Name)), h.Span(h.Class("hint"), g.Text("mostly called")), h.Span(h.Class("called "+report.Side(seen)), g.Text(called+map[bool]string{true: " ✓", false: " ✗"}[right]))))
+		h.P(h.Strong(g.Text(creature.Name)), h.Span(h.Class("hint"), h.Span(g.Text("mostly ")), g.Text("called")),
+			h.Span(h.Class("called "+report.Side(seen)), g.Text(called+" "), h.Span(g.Text(tickOrCross(right))))))
 }

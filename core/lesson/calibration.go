@@ -52,7 +52,7 @@ func (t trial) margins(penalty float64) *result.Lines {
 		shares[t.Seen[t.Labels[row]]][max(0, min(bins-1, int(bins*across(c.Margin))))] += 200 * t.Weights[row] // each side weighs a half
 	}
 	return &result.Lines{
-		Left: "called unseen", Right: "called seen", High: 30, Markers: []result.Marker{{Label: "γ", At: across(penalty)}},
+		Left: "called unseen", Right: "called seen", High: 36, Markers: []result.Marker{{Label: "γ", At: across(penalty)}},
 		Traces: []result.Trace{{Label: "unseen", Tone: result.UnseenTone, Values: shares[false], Bins: true}, {Label: "seen", Tone: result.SeenTone, Values: shares[true], Bins: true}},
 	}
 }
@@ -72,14 +72,14 @@ func penalty(ctx context.Context, world example.World) (experimentRun, error) {
 		scene := result.Scene{Says: fmt.Sprintf("On validation, H is %.1f.", rehearsal[step])}
 		if v["reveal"] == 1 {
 			oracle := metric.ArgMax(test)
-			shown, name, scene.Reached = r.test, "test", rehearsal[step] >= slices.Max(rehearsal)-1.5
+			shown, name, scene.Reached = r.test, "the test", rehearsal[step] >= slices.Max(rehearsal)-1.5
 			scene.Says = fmt.Sprintf("On the test, your penalty takes H from %.1f to %.1f. The oracle’s reaches %.1f.", test[0], test[step], test[oracle])
 			hills.Traces = append(hills.Traces, result.Trace{Label: "test", Values: test, Dashed: true})
 			hills.Markers = append(hills.Markers, result.Marker{Label: "oracle", At: float64(oracle) / syllabus.PenaltySteps, Dashed: true})
 		}
 		scene.Top1 = new(shown.top1(penaltyAt(step)))
 		scene.Panels = []result.Panel{
-			{Title: "Lead of the best seen class, % of " + name + " samples", Lines: shown.margins(penaltyAt(step)), Caption: "A sample is called seen only if that lead is more than the penalty."},
+			{Title: "The seen classes’ lead, on " + name, Lines: shown.margins(penaltyAt(step)), Caption: "How far the best seen class is ahead of the best unseen one, by % of samples. It wins only if that is more than the penalty."},
 			{Title: "H at each penalty", Lines: hills},
 		}
 		return scene, nil

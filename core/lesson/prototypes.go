@@ -24,7 +24,7 @@ const slightRidge = 0.01
 
 // description is the first lesson. Its animals have hardly any quirks, so that the attributes tell the whole story.
 func description(_ context.Context, world example.World) (experimentRun, error) {
-	world.Quirk, world.Noise = 0.2, 1.2
+	world.Quirk, world.Noise = 0.1, 0.9
 	z, err := newZoo(world)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	g "maragu.dev/gomponents"
@@ -49,7 +50,7 @@ func CurveChart(series []Series) g.Node {
 		title += fmt.Sprintf(" The model is at %s%% unseen and %s%% seen, an H of %s.", Percent(s.At.Unseen), Percent(s.At.Seen), Percent(s.At.H))
 		return SVG(ChartWidth, axisHeight, title, content, singleCurve(p, s))
 	}
-	dashes, dots := []string{"", "6 3", "1.5 2.5", "9 3 2 3", "3 3", "12 4"}, g.Group{}
+	dashes := []string{"", "6 3", "1.5 2.5", "9 3 2 3", "3 3", "12 4"}
 	for i, s := range series {
 		stroke, y := g.Group{InkMuted.Stroke(1.3), Dashes(dashes[i%len(dashes)])}, float64(axisHeight+14+legendLine*i)
 		if i == 0 {
@@ -57,9 +58,25 @@ func CurveChart(series []Series) g.Node {
 		}
 		content = append(content, Line(curvePoints(p, s.Curve), stroke), Segment(32, y, 64, y, stroke), numbered(Point{14, y}, i, ""),
 			Label(72, y, Start, InkText, Shorten(s.Label, 32)), Label(ChartWidth-12, y, End, InkH, "H "+Percent(s.At.H)))
-		dots = append(g.Group{numbered(p.At(s.At.Unseen, s.At.Seen), i, s.Label)}, dots...)
 	}
-	return SVG(ChartWidth, float64(axisHeight+10+legendLine*len(series)), title, content, dots)
+	return SVG(ChartWidth, float64(axisHeight+10+legendLine*len(series)), title, content, standings(p, series))
+}
+
+// standings marks where each model stands. A number that would cover another moves aside, on a line.
+func standings(p Plot, series []Series) g.Node {
+	var lines, numbers g.Group
+	var taken []room
+	for i, s := range series {
+		at := p.At(s.At.Unseen, s.At.Seen)
+		r := room{at, 8.5, 8.5}
+		for turn := 0.0; slices.ContainsFunc(taken, r.meets) && turn < 60; turn++ {
+			sin, cos := math.Sincos(2.4*turn - 0.8) // a spiral at the golden angle
+			r.Point = Point{at.X + (22+turn)*cos, max(9, at.Y+(22+turn)*sin)}
+		}
+		lines = append(lines, Segment(at.X, at.Y, r.X, r.Y, InkH.Stroke(1)), Circle(at, 2, InkH.Fill()))
+		taken, numbers = append(taken, r), append(numbers, numbered(r.Point, i, s.Label))
+	}
+	return g.Group{lines, numbers}
 }
 
 func numbered(at Point, i int, tooltip string) g.Node {

@@ -15,6 +15,8 @@ var reportStyle string
 
 func plain(text string) g.Node { return g.Text(inert.Line(text)) }
 
+func named(name string, chart g.Node) g.Node { return h.Figure(h.FigCaption(plain(name)), chart) }
+
 // Node is the table as HTML. It scrolls sideways where it is too wide.
 func (t Table) Node() g.Node {
 	cell := func(tag string, c Cell, more ...g.Node) g.Node {

@@ -54,7 +54,9 @@ func (d *Document) addSet(set result.Set, o Options) {
 	}
 	best := rows[study.Best(rows)]
 	if o.Charts {
-		d.Blocks = append(d.Blocks, Block{Charts: []g.Node{CurveChart(SeriesOf(rows)), ClassChart(best.Label, best.Runs[0].Classes, result.None)}})
+		d.Blocks = append(d.Blocks, Block{Charts: []g.Node{
+			named("The seen-unseen trade-off", CurveChart(SeriesOf(rows))), named("Accuracy by class: "+best.Label, ClassChart(best.Label, best.Runs[0].Classes, result.None)),
+		}})
 	}
 	for _, m := range o.Measures {
 		d.table(measureTable(rows, m, set.Dataset))
@@ -277,8 +279,8 @@ func settingsText(r result.Result, all []result.Result) string {
 			text[i] += "*"
 		}
 	}
-	if r.Embedding != "" {
-		text = append(text, "("+strings.TrimSpace(r.Embedding+" "+r.Given["embedding"].String())+")")
+	if given := r.Given["embedding"]; len(given) > 0 {
+		text = append(text, "embedding("+given.String()+")")
 	}
 	for _, m := range r.Members {
 		if !slices.ContainsFunc(all, func(other result.Result) bool { return other.Method == m.Method && other.Seed == r.Seed }) {

@@ -7,7 +7,7 @@ import (
 	"gzsl/core/inert"
 )
 
-const textWidth = 100
+const textWidth = 80
 
 // width is how many cells of a terminal text takes: none for a combining mark, two for most of East Asia's.
 func width(text string) (cells int) {

@@ -85,8 +85,8 @@ func slider(do actionName, arg, label string, value, most int, low, high string,
 }
 
 // filePicker is a file input that looks like a button.
-func filePicker(do actionName, arg, label string, more ...g.Node) g.Node {
-	return h.Label(h.Class("button picker"), g.Text(label), h.Input(h.Type("file"), h.Multiple(), on(do, arg), g.Group(more)))
+func filePicker(do actionName, label string, more ...g.Node) g.Node {
+	return h.Label(h.Class("button picker"), g.Text(label), h.Input(h.Type("file"), h.Multiple(), on(do, ""), g.Group(more)))
 }
 
 // fold is a part that opens on demand, and is drawn only then.

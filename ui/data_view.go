@@ -40,7 +40,7 @@ func (a *App) dropZone() g.Node {
 	return h.Section(h.Aria("label", "Your files"),
 		h.Div(h.Class("drop"),
 			h.P(h.Strong(g.Text("Drop files, a folder or a zip here"))),
-			row(filePicker(chooseFiles, "", "Choose files", h.ID("files")), filePicker(chooseFiles, "", "Choose a folder", g.Attr("webkitdirectory"))),
+			row(filePicker(chooseFiles, "Choose files", h.ID("files")), filePicker(chooseFiles, "Choose a folder", g.Attr("webkitdirectory"))),
 			hint("Your files never leave this device."),
 		),
 		g.If(files != nil, h.Ul(h.Class("files"),

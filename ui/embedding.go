@@ -44,7 +44,7 @@ func (a *App) fronts() ([]study.Front, *fault.Error) {
 		return fronts, nil
 	}
 	var sizes []int
-	for _, text := range strings.Fields(strings.ReplaceAll(a.embedding.sizes, ",", " ")) {
+	for text := range strings.FieldsSeq(strings.ReplaceAll(a.embedding.sizes, ",", " ")) {
 		size, err := strconv.Atoi(text)
 		if err != nil {
 			return nil, fault.New(fault.Quote(text) + " is not a size").Fix("Give whole numbers, such as 16, 64.")
@@ -89,7 +89,7 @@ func (a *App) captionsField() g.Node {
 	case defaultExample:
 		return hint("The animals come with generated captions. Only those of training rows are used.")
 	case "":
-		return g.Group{hint("Captions are a table with the columns “image” and “caption”, among the data’s files. Only those of training rows are used."), row(filePicker(addCaptions, "", "Add a captions file", h.ID("captions")))}
+		return g.Group{hint("Captions are a table with the columns “image” and “caption”, among the data’s files. Only those of training rows are used."), row(filePicker(addCaptions, "Add a captions file", h.ID("captions")))}
 	}
 	return hint("This example has no captions.")
 }
@@ -124,7 +124,7 @@ func (a *App) pairsForm() g.Node {
 		a.fold("embedding-settings", "Settings", func() g.Node {
 			return g.Group{field("Seed", textInput(setField, seedKey, a.form[seedKey], numeric)), a.settingFields(a.embedder)}
 		}),
-		row(filePicker(trainEmbedding, "", "Choose the pairs", h.ID("pairs")), button(trainEmbedding, "", "Try it on animals", h.ID("embed-animals"))),
+		row(filePicker(trainEmbedding, "Choose the pairs", h.ID("pairs")), button(trainEmbedding, "", "Try it on animals", h.ID("embed-animals"))),
 	}
 }
 

@@ -3,6 +3,8 @@ package ui
 import (
 	"cmp"
 
+	"gzsl/core/version"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 )
@@ -45,6 +47,7 @@ func (a *App) View() g.Node {
 			h.Div(h.ID("alert"), g.Iff(a.alert != nil, func() g.Node { return problem(a.alert, button(dismissAlert, "", "Dismiss")) })),
 			s.view(),
 		),
+		g.If(!a.link.embedded, h.Footer(h.Class("hint"), g.Text("GZSL Lab "+version.Release+" · "), h.A(h.Href("THIRD_PARTY_NOTICES.txt"), g.Text("Third-party notices")))),
 		h.P(h.ID("status"), h.Class("spoken"), h.Role("status"), g.Text(a.status)),
 	}
 }

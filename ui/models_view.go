@@ -22,7 +22,7 @@ func (a *App) modelsView() g.Node {
 		total += e.Size
 	}
 	return g.Group{
-		h.Div(h.Class("row between"), title("Models"), filePicker(importModel, "", "Import a model", h.ID("import"))),
+		h.Div(h.Class("row between"), title("Models"), filePicker(importModel, "Import a model", h.ID("import"))),
 		problem(a.models.storage),
 		h.Div(h.Class("columns wide-side"),
 			h.Div(h.Class("side"),
@@ -133,7 +133,7 @@ func (a *App) classForm(e message.Entry) g.Node {
 	for class, name := range slices.Concat(e.Card.SeenClasses, e.Card.UnseenClasses)[:len(e.Descriptions)] {
 		like = append(like, option{strconv.Itoa(class), name})
 	}
-	fromFile := filePicker(addClass, "", "Add from a table of classes", h.ID("class-file"))
+	fromFile := filePicker(addClass, "Add from a table of classes", h.ID("class-file"))
 	if attributes > typable {
 		return g.Group{hint(fmt.Sprintf("A description has %d numbers, so give a table with a name and those numbers on each row.", attributes)), fromFile}
 	}

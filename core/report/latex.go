@@ -57,7 +57,7 @@ func (l *latex) table(t *Table) {
 		return strings.Join(escaped, " & ") + ` \\` + "\n"
 	}
 	header := "\\toprule\n" + line(texts(t.Header...)) + "\\midrule\n"
-	fmt.Fprintf(l, "\\begin{longtable}{%s}\n\\caption{%s} \\\\\n%s\\endfirsthead\n%s\\endhead\n", columns, l.escape(t.Caption), header, header)
+	fmt.Fprintf(&l.Builder, "\\begin{longtable}{%s}\n\\caption{%s} \\\\\n%s\\endfirsthead\n%s\\endhead\n", columns, l.escape(t.Caption), header, header)
 	for _, row := range t.Rows {
 		l.WriteString(line(row))
 	}
@@ -67,13 +67,13 @@ func (l *latex) table(t *Table) {
 // LaTeX writes a whole document, whose tables can be pasted into another with booktabs and longtable.
 func (d Document) LaTeX() string {
 	l := &latex{foreign: map[rune]bool{}}
-	fmt.Fprintf(l, "\\section*{%s}\n\\small\n\n", l.escape(d.Title))
+	fmt.Fprintf(&l.Builder, "\\section*{%s}\n\\small\n\n", l.escape(d.Title))
 	for _, b := range d.Blocks {
 		switch {
 		case b.Table != nil:
 			l.table(b.Table)
 		case b.Heading != "":
-			fmt.Fprintf(l, "\\subsection*{%s}\n\n", l.escape(b.Heading))
+			fmt.Fprintf(&l.Builder, "\\subsection*{%s}\n\n", l.escape(b.Heading))
 		case b.Text != "":
 			l.WriteString("\\noindent " + l.escape(b.Text) + "\n\n")
 		}

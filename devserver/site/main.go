@@ -66,7 +66,7 @@ func (s site) fill(name, placeholder, text string) {
 }
 
 func (s site) keptOffline() string {
-	list := `"./", "page.wasm", "worker.wasm"`
+	list := `"./", "page.wasm", "worker.wasm", "THIRD_PARTY_NOTICES.txt"`
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		if name != "index.html" && name != "offline.js" {
 			list += ", " + strconv.Quote(name)

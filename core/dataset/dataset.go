@@ -95,9 +95,9 @@ func CheckSize(features, classes, attributes int) *fault.Error {
 
 // Memory estimates the peak, in bytes, of reading a dataset and training the default method.
 func Memory(rows, features, classes int) int64 {
-	const program = 40 << 20
+	const program, besideRow = 40 << 20, 200 // a row has a label, an id, a hash and places in lists
 	n, d, c := int64(rows), int64(features), int64(classes)
-	return program + 4*n*d + 40*d*d + 4*n*c + 40*c*d + 16*c*min(c, 4*d)
+	return program + besideRow*n + 4*n*d + 40*d*d + 4*n*c + 40*c*d + 16*c*min(c, 4*d)
 }
 
 // CountMismatch is the refusal of a list that should have an entry for each row.

@@ -182,14 +182,6 @@ func Unread(name string, shape []int, what, cure string) Array {
 	return Array{Name: name, Shape: shape, Unreadable: fault.New("it is " + what + ", which is not read").Of(fault.Unsupported).Fix(cure)}
 }
 
-// MaxTextBytes limits the stored size of one array or list of text.
-const MaxTextBytes = 512 << 20
-
-// TooMuchText is the refusal of text past MaxTextBytes.
-func TooMuchText() error {
-	return fault.New("it holds more than 512 MiB of text").Of(fault.TooLarge).Fix("Leave it out, or use numbers for labels and ids.")
-}
-
 // FromMatrix is an array that is already in memory. Its rows must be contiguous.
 func FromMatrix(m matrix.F32) Array {
 	open := func() (io.Reader, error) { return bytes.NewReader(LittleEndian(m.Data[:m.Rows*m.Cols])), nil }

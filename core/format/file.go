@@ -37,9 +37,6 @@ func (f File) Head(n int) ([]byte, error) {
 	return head, err
 }
 
-// DeflateRatio is the most that a byte of deflated data can expand to.
-const DeflateRatio = 1032
-
 // Windowed returns a File over a source where each read is costly, such as a
 // browser's. Small reads are served from one larger.
 func Windowed(name string, size int64, source io.ReaderAt) File {

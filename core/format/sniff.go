@@ -3,7 +3,9 @@ package format
 import (
 	"bytes"
 	"encoding/binary"
+	"regexp"
 	"strings"
+	"sync"
 
 	"gzsl/core/fault"
 )
@@ -55,6 +57,10 @@ func Sniff(f File) (Kind, error) {
 		return 0, pickle(head)
 	case starts("\xd0\xcf\x11\xe0"):
 		return 0, unsupported("an old Excel (.xls) or password-protected workbook", "Save it as .xlsx without a password, or as CSV UTF-8.")
+	case otherArchive(head) != "":
+		return 0, unsupported(otherArchive(head)+" archive", "Unpack it and give the files inside, or use zip or gzip.")
+	case startsJSON().MatchString(markup):
+		return 0, unsupported("JSON", inPython+`pandas.read_json("FILE.json", orient="index").to_csv("table.csv"), or with lines=True in place of orient for a record on each line`)
 	case starts("version https://git-lfs"):
 		return 0, fault.New("this is a Git LFS pointer, not the data").Fix("Run git lfs pull in the repository that it came from.")
 	case strings.HasPrefix(markup, "<!doctype html"), strings.HasPrefix(markup, "<html"):
@@ -66,6 +72,21 @@ func Sniff(f File) (Kind, error) {
 			Fix("Use MAT v5, .npy, .npz, safetensors, .xlsx, or a table saved as CSV UTF-8.")
 	}
 	return Text, nil
+}
+
+var startsJSON = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\[\s*)?\{\s*"|^\[\s*"`) })
+
+// otherArchive names a kind of archive that is not read, or nothing.
+func otherArchive(head []byte) string {
+	for _, a := range []struct {
+		name, magic string
+		offset      int
+	}{{"a bzip2", "1AY&SY", 4}, {"an xz", "\xfd7zXZ", 0}, {"a Zstandard", "\x28\xb5\x2f\xfd", 0}, {"a 7z", "7z\xbc\xaf", 0}, {"a RAR", "Rar!\x1a", 0}, {"a tar", "ustar\x00", 257}, {"a tar", "ustar  \x00", 257}} {
+		if bytes.HasPrefix(head[min(a.offset, len(head)):], []byte(a.magic)) {
+			return a.name
+		}
+	}
+	return ""
 }
 
 const inPython = "In Python, convert it with: "

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 
@@ -106,10 +105,7 @@ func (r *reading) readOriented(it *item, samples int) (matrix.F32, error) {
 // captionRows finds each caption's image: by name if a list beside the captions has the rows' ids, or else by number.
 func (r *reading) captionRows(captions *item, rowIDs []string, rows int) ([]int, error) {
 	var numbered *item
-	position := map[string]int{}
-	for row, id := range rowIDs {
-		position[id], position[path.Base(id)] = row, row
-	}
+	byID := rowsByID(rowIDs)
 	for _, it := range r.items {
 		w := wordsOf(it.title())
 		beside := it.isColumn() && it.sheet == captions.sheet || !it.isColumn() && w.has("caption")
@@ -120,14 +116,12 @@ func (r *reading) captionRows(captions *item, rowIDs []string, rows int) ([]int,
 		if err != nil {
 			return nil, err
 		}
-		if known := func(id string) bool { _, ok := position[id]; return ok }; slices.ContainsFunc(entries, known) && (it.isText() || every(entries, known)) {
-			found := make([]int, len(entries))
-			for i, id := range entries {
-				if found[i] = position[id]; !known(id) {
-					return nil, it.blameRow(i, fault.New("there is no image "+fault.Quote(id)+" among the features").Fix("Remove its captions, or check that the files belong together."))
-				}
-			}
+		found := byID.findAll(entries)
+		if unknown := slices.Index(found, -1); unknown < 0 && len(found) > 0 {
 			return found, nil
+		} else if unknown >= 0 && it.isText() && slices.Max(found) >= 0 {
+			cause := "there is no image " + fault.Quote(entries[unknown]) + " among the features, or more than one"
+			return nil, it.blameRow(unknown, fault.New(cause).Fix("Remove its captions, or check that the files belong together."))
 		}
 		if !it.isText() && (numbered == nil || w.has("image")) {
 			numbered = it

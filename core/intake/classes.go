@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,7 +17,8 @@ type classTable struct {
 	source   *item
 	nameless bool
 	byName   *index
-	byID     *index // a numeric column beside the names, if there is one
+	byID     *index   // the classes' numbers, if they have any
+	unseen   []string // those described in a table of the unseen
 }
 
 func (s *samples) distinctLabels() []string {
@@ -34,11 +36,14 @@ func (r *reading) readClasses(s *samples) (*classTable, error) {
 		return nil, err
 	}
 	if c.nameless && !every(labelled, isWhole) && !slices.ContainsFunc(labelled, func(label string) bool { _, err := strconv.ParseFloat(label, 64); return err == nil }) {
+		if len(r.unreadable) > 0 {
+			return nil, r.unreadable[0].err
+		}
 		return nil, c.source.blame(fault.New("the labels are names, but the descriptions have none").
 			Fix("Add a first column of class names, or a list classes.txt in the same order."))
 	}
-	if c.byName = newIndex(c.Names); c.nameless || c.byName.matches(labelled) == 0 && (c.byID == nil || c.byID.matches(labelled) == 0) {
-		if err := r.settleBase(s, c, labelled); err != nil {
+	if c.byName = newIndex(c.Names); !slices.ContainsFunc(labelled, func(label string) bool { return c.find(label) >= 0 }) {
+		if err := r.numberClasses(s, c, labelled); err != nil {
 			return nil, err
 		}
 	}
@@ -55,132 +60,62 @@ func (c *classTable) edit(edits []survey.Edit) error {
 	return dataset.CheckFinite(c.Descriptions, 0, c.Origin)
 }
 
-// readDescriptions reads the classes from a table, an array or word vectors. labelled helps to orient them.
-func (r *reading) readDescriptions(labelled []string) (*classTable, error) {
-	it, err := r.pick(descriptions, "")
-	if err != nil {
-		return nil, err
-	}
-	if it == nil {
-		if it, err = r.pick(wordVectors, ""); it != nil {
-			return r.describeByWords(it, labelled)
-		} else if err != nil {
-			return nil, err
-		}
-		return nil, r.missing(descriptions, `there are no class descriptions ("att" in att_splits.mat, or a table of attributes)`, "Add them, with a row of numbers for each class.")
-	}
-	rows, cols, err := it.grid(r.ctx)
-	if err != nil {
-		return nil, err
-	}
-	if e := dataset.CheckSize(0, max(rows, cols), min(rows, cols)); e != nil {
-		return nil, it.blame(e)
-	}
-	c := &classTable{source: it}
-	c.Origin = it.origin()
-	if c.Descriptions, err = it.numbers(r.ctx); err != nil {
-		return nil, err
-	}
-	if it.sheet != nil {
-		if named, err := r.nameFromTable(c, labelled); named || err != nil {
-			return c, err
-		}
-	}
-	return c, r.nameFromLists(c, labelled)
+// listedClasses are the names in a list of their own, and the numbers beside them if it has any.
+type listedClasses struct {
+	source *item
+	names  []string
+	byID   *index
 }
 
-// nameFromTable takes the names from a column of the table, or from its header if that is where the labels are.
-func (r *reading) nameFromTable(c *classTable, labelled []string) (named bool, err error) {
-	it := c.source
-	var down []string
+func (r *reading) listedClasses() (listed listedClasses, err error) {
+	if listed.source, err = r.pick(classNames, ""); listed.source == nil {
+		return listed, err
+	}
+	it := listed.source
+	names, err := it.entries(r.ctx)
+	if listed.names = cleanAll(names); err != nil || !it.isColumn() {
+		return listed, err
+	}
 	for _, column := range r.columnsOf(it.sheet) {
-		entries, err := column.entries(r.ctx)
-		if err != nil {
-			return false, err
-		}
-		if column.role.kind == classNames && !(column.isRowNumber() && isRunning(entries)) {
-			down, column.used = cleanAll(entries), true
-		} else if column.role.kind == ids && !column.isRowNumber() {
-			c.byID, column.used = newIndex(entries), true
+		if entries, _ := column.entries(r.ctx); column.role.kind == ids && !column.isRowNumber() && every(entries, isWhole) {
+			column.used = true
+			return listed, r.number(&listed, entries)
 		}
 	}
-	across, guess := it.sheet.blockNames(), inRows
-	if newIndex(across).matches(labelled) > newIndex(down).matches(labelled) && !every(labelled, isWhole) {
-		guess = inColumns
-	}
-	if c.Attributes = across; down == nil && guess == inRows {
-		return false, nil
-	}
-	way, err := r.decide(it.key()+".classes", guess, []string{inRows, inColumns}, fmt.Sprintf("%s is %s. Classes are in its", it.key(), it.shapeText()))
-	if way == inColumns {
-		c.Names, c.Attributes, c.Descriptions, c.byID = across, down, c.Descriptions.Transpose(), nil
-		return true, err
-	}
-	c.Names = down
-	lines, first := it.sheet.rows.Lines, map[string]int{}
-	for row, name := range down {
-		if name == "" {
-			return true, it.blameRow(row, fault.New("the class has no name").Fix("Name it, or remove the row."))
-		}
-		if earlier, twice := first[name]; twice {
-			cause := fmt.Sprintf("class %s is on lines %d and %d", fault.Quote(name), lines[earlier], lines[row])
-			return true, fault.New(cause).In(it.file).Fix("Keep one row for each class.")
-		}
-		first[name] = row
-	}
-	return true, err
+	return listed, nil
 }
 
-// nameFromLists orients a bare matrix by the number of classes, and names it from other items.
-func (r *reading) nameFromLists(c *classTable, labelled []string) error {
-	it, rows, cols := c.source, c.Descriptions.Rows, c.Descriptions.Cols
-	names, err := r.listedClassNames()
-	if err != nil {
-		return err
+// number gives listed classes their numbers. Arrays are usually in the order of those, however the list is sorted.
+func (r *reading) number(listed *listedClasses, numbers []string) error {
+	listed.byID = newIndex(numbers)
+	sorted := inNumberOrder(numbers)
+	if slices.Equal(sorted, numbers) || len(distinct(numbers)) < len(numbers) {
+		return nil
 	}
-	c.Names, c.nameless = names, names == nil
-	count := len(names)
-	if c.nameless {
-		count = len(labelled)
-	}
-	// The side nearest to the number of classes, among those long enough.
-	distance := func(n int) int { return max(n-count, 3*(count-n)) }
-	guess := inRows
-	if c.Attributes == nil && (distance(cols) < distance(rows) || rows == cols && it.fromMATLAB(r.Files)) {
-		guess = inColumns
-	}
-	if c.nameless && c.Attributes == nil && min(rows, cols) > count && rows != cols {
-		guess = ""
-	}
-	way, err := r.decide(it.key()+".classes", guess, []string{inRows, inColumns}, fmt.Sprintf("%s is %s, for %s. Classes are in its", it.key(), it.shapeText(), fault.Count(count, "class")))
-	if err != nil {
-		return err
-	}
-	if way == inColumns {
-		c.Descriptions, c.Attributes = c.Descriptions.Transpose(), nil
-	}
-	if !c.nameless && count != c.Descriptions.Rows {
-		return it.blame(dataset.NameMismatch(count, c.Descriptions.Rows))
-	}
-	if c.Attributes == nil {
-		c.Attributes, err = r.optionalNames(attributeNames, c.Descriptions.Cols)
+	file := listed.source.file
+	way, err := r.decide(file+".order", "id", []string{"id", "position"}, file+" is not in the order of its numbers. Rows without names follow its classes by")
+	if way == "id" {
+		names := make([]string, len(sorted))
+		for i, number := range sorted {
+			names[i] = listed.names[listed.byID.find(number)]
+		}
+		listed.names, listed.byID = names, newIndex(sorted)
 	}
 	return err
 }
 
-func (r *reading) listedClassNames() ([]string, error) {
-	it, err := r.pick(classNames, "")
-	if it == nil {
-		return nil, err
-	}
-	names, err := it.entries(r.ctx)
-	return cleanAll(names), err
+func inNumberOrder(entries []string) []string {
+	return slices.SortedStableFunc(slices.Values(entries), func(a, b string) int {
+		x, _ := wholeNumber(a)
+		y, _ := wholeNumber(b)
+		return cmp.Compare(x, y)
+	})
 }
 
-// settleBase works out whether numbers that stand for positions count from 0 or from 1.
-func (r *reading) settleBase(s *samples, c *classTable, labelled []string) error {
-	it, count := s.batches[0].labels, c.Descriptions.Rows
-	if it.isText() && !every(labelled, isWhole) && !c.nameless {
+// numberClasses finds the classes that numeric labels stand for: by a list of
+// the classes if there is one, however the descriptions are sorted, or else by position.
+func (r *reading) numberClasses(s *samples, c *classTable, labelled []string) error {
+	if s.batches[0].labels.isText() && !every(labelled, isWhole) && !c.nameless {
 		return nil // they are names, and joining will report them
 	}
 	for _, b := range s.batches {
@@ -188,6 +123,33 @@ func (r *reading) settleBase(s *samples, c *classTable, labelled []string) error
 			return err
 		}
 	}
+	listed, err := r.listedClasses()
+	if err != nil {
+		return err
+	}
+	if listed.byID == nil || listed.byID.matches(labelled) == 0 {
+		if listed.byID, err = r.positions(s.batches[0].labels, labelled, cmp.Or(len(listed.names), c.Descriptions.Rows)); err != nil {
+			return err
+		}
+	}
+	if c.byID = listed.byID; c.nameless {
+		c.Names, c.byName = c.byID.names, c.byID
+	}
+	if listed.names == nil || slices.Equal(listed.names, c.Names) {
+		return nil
+	}
+	classes, err := c.findAll(listed.names, listed.source.blame)
+	numbers := make([]string, len(c.Names))
+	for i, class := range classes {
+		numbers[class] = listed.byID.names[i]
+	}
+	c.byID = newIndex(numbers)
+	r.note("The labels are the numbers of the classes in %s, which were matched by name to %s.", listed.source.key(), c.source.key())
+	return err
+}
+
+// positions numbers so many classes from 0 or from 1, as the labels do.
+func (r *reading) positions(it *item, labelled []string, count int) (*index, error) {
 	values, _ := it.wholeNumbers(labelled)
 	lowest, highest := slices.Min(values), slices.Max(values)
 	guess := guessBase(lowest, highest, count, it.fromMATLAB(r.Files))
@@ -199,10 +161,7 @@ func (r *reading) settleBase(s *samples, c *classTable, labelled []string) error
 	for i := range numbers {
 		numbers[i] = strconv.Itoa(base + i)
 	}
-	if c.byID = newIndex(numbers); c.nameless {
-		c.Names, c.byName = numbers, c.byID
-	}
-	return err
+	return newIndex(numbers), err
 }
 
 // find returns the class that an entry refers to, or -1.

@@ -143,20 +143,20 @@ func (it *item) numbers(ctx context.Context) (matrix.F32, error) {
 	return m, fault.InFile(it.file, err)
 }
 
-// maxEntries limits a list of labels, names or indices, and so a dataset's rows.
-const maxEntries = 20_000_000
-
 // entries reads a vector of either text or numbers, as text.
 func (it *item) entries(ctx context.Context) ([]string, error) {
 	if it.isColumn() {
 		if err := it.sheet.load(ctx); err != nil {
 			return nil, fault.InFile(it.file, err)
 		}
-		return it.sheet.rows.Text[slices.Index(it.sheet.aside, it.column)], nil
+		return composed(it.sheet.rows.Text[slices.Index(it.sheet.aside, it.column)]), nil
+	}
+	if count, _ := format.Count(it.array.Shape); count > format.MaxRows && !it.isMatrix() {
+		return nil, it.blame(format.TooManyRows())
 	}
 	if it.isText() {
 		texts, err := it.array.Strings()
-		return texts, fault.InFile(it.file, err)
+		return composed(texts), fault.InFile(it.file, err)
 	}
 	rows, cols, err := it.grid(ctx)
 	switch {
@@ -164,8 +164,6 @@ func (it *item) entries(ctx context.Context) ([]string, error) {
 		return nil, err
 	case rows > 1 && cols > 1:
 		return nil, it.blame(fault.New("its shape is " + it.shapeText() + " where a list is needed").Fix("Save one value for each row, or give it another role."))
-	case rows*cols > maxEntries:
-		return nil, it.blame(fault.New("it has more than 20 million entries").Of(fault.TooLarge).Fix("Use a sample of the rows."))
 	case it.sheet != nil:
 		m, err := it.numbers(ctx)
 		return asText(m.Data[:rows*cols]), err
@@ -204,7 +202,9 @@ func (it *item) wholeNumbers(entries []string) ([]int, error) {
 	values := make([]int, len(entries))
 	for row, entry := range entries {
 		var whole bool
-		if values[row], whole = wholeNumber(entry); !whole {
+		if values[row], whole = wholeNumber(entry); entry == "" {
+			return nil, it.blameRow(row, fault.New(it.title()+" is empty").Fix("Fill it in, or remove the row."))
+		} else if !whole {
 			return nil, it.blameRow(row, fault.New(fault.Quote(entry)+" is not a whole number").Fix("Correct it, or check that this is the right array."))
 		}
 	}

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,14 @@ import (
 
 // clean is a name as we keep it: composed, trimmed, and without a spreadsheet's guard.
 func clean(name string) string { return inert.FromCell(norm.NFC.String(strings.TrimSpace(name))) }
+
+// composed gives accents one spelling, in place, as macOS writes them apart from their letters.
+func composed(texts []string) []string {
+	for i, text := range texts {
+		texts[i] = norm.NFC.String(text)
+	}
+	return texts
+}
 
 func cleanAll(names []string) []string {
 	cleaned := make([]string, len(names))
@@ -159,4 +168,34 @@ func distinct(entries []string) []string {
 		met[entry] = true
 		return repeat
 	})
+}
+
+// rowIndex finds rows by their ids.
+type rowIndex map[string]int
+
+// rowsByID also knows an id that is a path by its last part, where only one row has that.
+func rowsByID(ids []string) rowIndex {
+	x := make(rowIndex, len(ids))
+	for row, id := range ids {
+		if _, taken := x[path.Base(id)]; taken {
+			row = -1
+		}
+		x[path.Base(id)] = row
+	}
+	for row, id := range ids {
+		x[id] = row
+	}
+	return x
+}
+
+// findAll returns each id's row, or -1.
+func (x rowIndex) findAll(ids []string) []int {
+	rows := make([]int, len(ids))
+	for i, id := range ids {
+		row, known := x[id]
+		if rows[i] = row; !known {
+			rows[i] = -1
+		}
+	}
+	return rows
 }

@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	maxNesting = 3    // an .npz in a .zip in a .gz
-	maxFiles   = 2000 // that may be data, in all folders and archives
+	maxNesting     = 3    // an .npz in a .zip in a .gz
+	maxFiles       = 2000 // that may be data, in all folders and archives
+	maxTextColumns = 1000
 )
 
 // Files is a set of opened files. It keeps what it has read, so that asking for
@@ -69,8 +70,11 @@ func Litter(name string) bool {
 		}
 	}
 	base := strings.ToLower(path.Base(name))
+	if named, _ := roleByName(stem(base), false, true); path.Ext(base) == ".json" {
+		return named.kind == "" || named.kind == ignored // one that is named as data earns its refusal
+	}
 	return strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "licen") || base == "thumbs.db" || base == "desktop.ini" ||
-		slices.Contains([]string{".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".svg", ".pdf", ".md", ".py", ".ipynb", ".m", ".sh", ".json", ".gzsl"}, path.Ext(base))
+		slices.Contains([]string{".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".svg", ".pdf", ".md", ".py", ".ipynb", ".m", ".sh", ".gzsl"}, path.Ext(base))
 }
 
 func (f *Files) addAll(ctx context.Context, files []format.File, folder string, depth int) error {
@@ -127,7 +131,7 @@ func (f *Files) add(ctx context.Context, file format.File, depth int) error {
 	case format.Zip:
 		return f.addZip(ctx, file, depth)
 	case format.Text:
-		return f.addText(file)
+		return f.addText(ctx, file)
 	case format.MAT:
 		arrays, err = mat.Open(file)
 	case format.Safetensors:
@@ -160,11 +164,14 @@ func (f *Files) addZip(ctx context.Context, file format.File, depth int) error {
 	case has("/data.pkl"):
 		return format.Torch()
 	case has("xl/workbook.xml"):
-		return f.addWorkbook(file, members)
+		return f.addWorkbook(ctx, file, members)
 	case has("content.xml") && has("mimetype"):
 		return fault.New("this is an OpenDocument file, which is not read").Of(fault.Unsupported).Fix("Save it as .xlsx, or as CSV UTF-8.")
 	case !every(members, func(m format.File) bool { return path.Ext(m.Name) == ".npy" && !strings.Contains(m.Name, "/") }):
 		return f.addAll(ctx, members, path.Dir(file.Name), depth+1)
+	}
+	if len(members) > format.MaxArrays {
+		return format.TooManyArrays()
 	}
 	arrays := make([]format.Array, len(members))
 	for i, member := range members {
@@ -177,7 +184,7 @@ func (f *Files) addZip(ctx context.Context, file format.File, depth int) error {
 	return nil
 }
 
-func (f *Files) addWorkbook(file format.File, members []format.File) error {
+func (f *Files) addWorkbook(ctx context.Context, file format.File, members []format.File) error {
 	unpacked := int64(0)
 	for _, member := range members {
 		unpacked += member.Size
@@ -189,26 +196,36 @@ func (f *Files) addWorkbook(file format.File, members []format.File) error {
 		} else {
 			s.Name = file.Name
 		}
-		if err := f.addText(s); err != nil {
+		if err := f.addText(ctx, s); err != nil {
 			f.unreadable = append(f.unreadable, unreadable{s.Name, fault.InFile(s.Name, err)})
 		}
 	}
 	return err
 }
 
-func (f *Files) addText(file format.File) error {
+func (f *Files) addText(ctx context.Context, file format.File) error {
 	t, err := table.Open(file, isHeading)
 	if err != nil {
 		return err
 	}
 	s := &sheet{Table: t, file: file}
+	s.divide(func(int) bool { return false })
+	if len(s.aside) > maxTextColumns {
+		return fault.New("more than 1,000 of its columns hold text").Of(fault.TooLarge).Fix("Turn the features into numbers, and check the separator and the decimal mark.")
+	}
+	if s.isOneLineList() {
+		rows, err := t.Read(ctx, table.Selection{Numbers: s.block}, 1)
+		if err == nil {
+			f.addArrays(file.Name, format.FromMatrix(rows.Numbers))
+		}
+		return err
+	}
 	// Names may hold commas and spaces, which a list must not be cut at.
-	named, _ := roleByName(stem(file.Name), true, false)
-	if !s.isList() && (t.HasHeader || !named.kind.isNameList() || t.Columns[len(t.Columns)-1].Kind != table.Text) {
+	if !s.isList() && (t.HasHeader || !s.named(true).kind.isNameList() || t.Columns[len(t.Columns)-1].Kind != table.Text) {
 		f.sheets = append(f.sheets, s)
 		return nil
 	}
-	names, err := table.List(file)
+	names, err := table.List(ctx, file)
 	if err == nil {
 		f.addArrays(file.Name, textArray("", names))
 	}

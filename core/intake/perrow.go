@@ -15,8 +15,11 @@ import (
 // has no other label, and S_te has a row for each test class. It replaces them
 // with one table of numbered classes, and labels to match.
 func (r *reading) expandRowDescriptions() error {
-	if slices.ContainsFunc(r.items, func(it *item) bool { return it.role == role{kind: descriptions} }) {
+	if slices.ContainsFunc(r.items, func(it *item) bool { return it.role == role{kind: descriptions} }) || r.namedTables() != nil {
 		return nil
+	}
+	if parted := r.withKind(descriptions); len(parted) > 0 && slices.ContainsFunc(r.withKind(features), func(it *item) bool { return it.role.part == "" }) {
+		return parted[0].blame(fault.New("it describes some of the classes, and does not say which").Fix("Give one table that describes all the classes, or add a first column of class names."))
 	}
 	var all []float32
 	var source *item
@@ -77,11 +80,7 @@ func (r *reading) rowDescriptions(it *item) (matrix.F32, error) {
 		return m, err
 	}
 	// A row for each class: in the order of the part's list of classes, or else of their numbers.
-	order := slices.SortedFunc(slices.Values(distinct(entries)), func(a, b string) int {
-		x, _ := wholeNumber(a)
-		y, _ := wholeNumber(b)
-		return x - y
-	})
+	order := inNumberOrder(distinct(entries))
 	lists := r.withKind(seenClasses)
 	if it.role.part.IsTest() {
 		lists = r.withKind(unseenClasses)

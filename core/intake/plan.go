@@ -12,6 +12,10 @@ import (
 // readPlan gathers what the files and the user say about the split.
 func (r *reading) readPlan(s *samples, c *classTable) (plan dataset.Plan, err error) {
 	plan.TestShare, plan.Seed = r.options.TestShare, r.options.SplitSeed
+	marked, err := r.markedUnseen(s, c)
+	if err != nil {
+		return plan, err
+	}
 	if plan.Lists, err = r.rowLists(s); err != nil {
 		return plan, err
 	}
@@ -23,7 +27,10 @@ func (r *reading) readPlan(s *samples, c *classTable) (plan dataset.Plan, err er
 	switch {
 	case len(r.options.Unseen) > 0:
 		plan.Unseen, err = c.findTyped(r.options.Unseen)
-	case !slices.ContainsFunc(plan.Lists, func(l dataset.RowList) bool { return l.Part == dataset.TestUnseen }) && !slices.ContainsFunc(r.withKind(descriptions), hasPart):
+	case slices.ContainsFunc(plan.Lists, func(l dataset.RowList) bool { return l.Part == dataset.TestUnseen }):
+	case marked != nil:
+		plan.Unseen = marked
+	case c.source.sheet != nil || !slices.ContainsFunc(r.withKind(descriptions), hasPart):
 		plan.Unseen, err = r.listedUnseen(c, plan)
 	}
 	return plan, err
@@ -31,19 +38,52 @@ func (r *reading) readPlan(s *samples, c *classTable) (plan dataset.Plan, err er
 
 func hasPart(it *item) bool { return it.used && it.role.part != "" }
 
-// findTyped resolves the user's entries. It splits them at commas, unless a class has the comma in its name.
+// markedUnseen reads the unseen classes from a table of their descriptions, or from a list of classes with a mark beside each.
+func (r *reading) markedUnseen(s *samples, c *classTable) ([]int, error) {
+	if c.unseen != nil {
+		return c.findAll(c.unseen, c.source.blame)
+	}
+	for _, marks := range r.withKind(splitWords, rowList) {
+		if !marks.isColumn() || len(marks.sheet.block) > 0 {
+			continue
+		}
+		for _, column := range r.columnsOf(marks.sheet) {
+			names, err := column.entries(r.ctx)
+			if err != nil {
+				return nil, err
+			}
+			if !column.isText() || len(names) >= s.rows || len(distinct(names)) < len(names) || c.byName.matches(names) < len(names) {
+				continue
+			}
+			marks.role, column.used = role{kind: unseenClasses}, true
+			unseen, err := r.unseenColumn(marks)
+			for i, row := range unseen {
+				unseen[i] = c.find(names[row])
+			}
+			return unseen, err
+		}
+	}
+	return nil, nil
+}
+
+// findTyped resolves the user's entries.
 func (c *classTable) findTyped(entries []string) ([]int, error) {
-	var names []string
+	return c.findAll(c.splitAtCommas(entries), func(e *fault.Error) *fault.Error { return e })
+}
+
+// splitAtCommas takes apart entries that name several classes, unless a class has the comma in its name.
+func (c *classTable) splitAtCommas(entries []string) (names []string) {
+	const mostPieces = 16 // of one name
 	for _, entry := range entries {
 		for pieces := strings.Split(entry, ","); len(pieces) > 0; {
-			n := len(pieces)
+			n := min(len(pieces), mostPieces)
 			for n > 1 && c.byName.find(strings.Join(pieces[:n], ",")) < 0 {
 				n--
 			}
 			names, pieces = append(names, strings.Join(pieces[:n], ",")), pieces[n:]
 		}
 	}
-	return c.findAll(names, func(e *fault.Error) *fault.Error { return e })
+	return names
 }
 
 // listedUnseen reads the unseen classes from a list of them, a column beside their descriptions, or a list of the seen.
@@ -81,6 +121,12 @@ func (r *reading) classList(k kind, c *classTable) ([]int, error) {
 	if len(entries) == len(c.Names) && len(entries) > 2 && every(entries, isFlag) {
 		return flagged(entries, true), nil
 	}
+	if len(entries) > 1 && c.find(entries[0]) < 0 && wordsOf(entries[0]).strange == 0 && it.isText() {
+		entries = entries[1:] // a heading, such as "unseen"
+	}
+	if it.isText() {
+		entries = c.splitAtCommas(entries)
+	}
 	return c.findAll(entries, it.blame)
 }
 
@@ -107,13 +153,13 @@ func (r *reading) unseenColumn(it *item) ([]int, error) {
 
 var flagWords = map[string]bool{"1": true, "true": true, "yes": true, "0": false, "false": false, "no": false}
 
-func isFlag(entry string) bool { _, ok := flagWords[strings.ToLower(entry)]; return ok }
+func isFlag(entry string) bool { _, ok := flagWords[loose(entry)]; return ok }
 
 // flagged returns the positions whose flag has the given value.
 func flagged(entries []string, value bool) []int {
 	positions := []int{}
 	for i, entry := range entries {
-		if flagWords[strings.ToLower(entry)] == value {
+		if flagWords[loose(entry)] == value {
 			positions = append(positions, i)
 		}
 	}
@@ -181,6 +227,7 @@ func (r *reading) indexLists(s *samples) ([]dataset.RowList, error) {
 			return nil, err
 		}
 		if it == nil {
+			lists = append(lists, r.listedByID(s, part)...)
 			continue
 		}
 		entries, err := it.entries(r.ctx)
@@ -203,6 +250,24 @@ func (r *reading) indexLists(s *samples) ([]dataset.RowList, error) {
 		return lists, nil
 	}
 	return lists, r.rebase(s, lists, indexed)
+}
+
+// listedByID finds lists such as train.txt, which name the rows of a part by their ids.
+func (r *reading) listedByID(s *samples, part dataset.Part) (lists []dataset.RowList) {
+	for _, it := range r.withKind(ignored, ids) {
+		if s.ids == nil || it.used || it.assumed || !it.isText() || wordsOf(it.title()).part() != part {
+			continue
+		}
+		entries, _ := it.entries(r.ctx) // a list that cannot be read names no rows
+		rows := rowsByID(s.ids).findAll(entries)
+		if unknown := slices.Index(rows, -1); unknown < 0 && len(rows) > 0 {
+			it.role, it.used = role{rowList, part}, true
+			lists = append(lists, dataset.RowList{Part: part, Rows: rows, Origin: it.origin()})
+		} else if unknown >= 0 {
+			r.note("%s was not used: %s is not the id of a row.", it.key(), fault.Quote(entries[unknown]))
+		}
+	}
+	return lists
 }
 
 // rebase makes lists of indices count from 0.

@@ -17,17 +17,19 @@ import (
 // reading is one attempt to make sense of the files, under one set of options.
 type reading struct {
 	*Files
-	ctx         context.Context
-	options     survey.Options
-	predicting  bool // the rows have no labels
-	assumedKeys []string
-	consulted   map[string]bool
-	items       []*item
-	survey      survey.Survey
+	ctx        context.Context
+	options    survey.Options
+	predicting bool // the rows have no labels
+	// modelColumns are a model's features or attributes, which stay among the numbers whatever their names suggest.
+	modelColumns *index
+	assumedKeys  []string
+	consulted    map[string]bool
+	items        []*item
+	survey       survey.Survey
 }
 
 func (f *Files) newReading(ctx context.Context, options survey.Options) *reading {
-	return &reading{Files: f, ctx: ctx, options: options, assumedKeys: slices.Sorted(maps.Keys(options.Assume)), consulted: map[string]bool{}}
+	return &reading{Files: f, ctx: ctx, options: options, modelColumns: newIndex(nil), assumedKeys: slices.Sorted(maps.Keys(options.Assume)), consulted: map[string]bool{}}
 }
 
 // Dataset reads and checks the dataset. The survey is filled in as far as
@@ -205,11 +207,12 @@ func (r *reading) listItems(finished bool) {
 		if role.kind == "" || finished && !it.used {
 			role = roleIgnored
 		}
-		if finished && !it.used && it.isColumn() && slices.ContainsFunc(r.withKind(features), func(block *item) bool { return block.sheet == it.sheet }) && it.rank > 1 {
+		if finished && !it.used && it.isColumn() && slices.ContainsFunc(r.withKind(features), func(block *item) bool { return block.used && block.sheet == it.sheet }) && it.rank > 1 {
 			r.note("Column %s of %s was not used.", fault.Quote(it.name), it.file)
+		}
+		if finished && it.isMatrix() && !it.assumed && !slices.ContainsFunc(r.items, func(other *item) bool { return other.used && other.file == it.file }) {
+			r.note("%s was not used.", it.file)
 		}
 		r.survey.Items = append(r.survey.Items, survey.Item{Key: it.key(), Shape: it.shapeText(), Role: role.String(), Roles: roleNames(it), Preview: r.preview(it)})
 	}
 }
-
-var roleIgnored = role{kind: ignored}

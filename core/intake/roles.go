@@ -10,7 +10,6 @@ import (
 	"gzsl/core/dataset"
 	"gzsl/core/fault"
 	"gzsl/core/format"
-	"gzsl/core/format/table"
 )
 
 // assignRoles lists the items and gives each a role: the user's, or by its name, or by its size.
@@ -31,6 +30,7 @@ func (r *reading) assignRoles() error {
 			return err
 		}
 	}
+	r.partsFromPlaces()
 	if err := r.chooseFolder(); err != nil {
 		return err
 	}
@@ -79,85 +79,27 @@ func roleNames(it *item) (names []string) {
 	return names
 }
 
-// listSheet makes an item of each column that is not part of the numbers, and one of the numbers.
-func (r *reading) listSheet(s *sheet) {
-	name := s.file.Name
-	named, rank := roleByName(stem(name), false, true)
-	if assumed, ok := r.assumedRole(name); ok && assumed == string(descriptions) {
-		named.kind = descriptions
-	}
-	const edge = 3 // ids and labels stand this near an end
-	s.divide(func(j int) bool {
-		if assumed, ok := r.assumedRole(name + ":" + s.Heading(j)); ok {
-			return assumed != string(features) && assumed != string(descriptions)
+// partsFromPlaces reads the split from where features lie, as in train/features.npy, train.npz or a struct train.
+func (r *reading) partsFromPlaces() {
+	placeOf := func(it *item) dataset.Part {
+		container, _, nested := strings.Cut(it.name, ".")
+		if !nested || it.sheet != nil {
+			container = ""
 		}
-		heading := s.Columns[j].Name
-		switch guess := roleOfHeading(heading); {
-		case len(s.Columns) == 1 && heading == "" || s.Columns[j].Kind == table.Vectors:
-			return false
-		case j == 0 && heading == "":
-			return s.HasHeader || s.countsRows(0)
-		case guess.kind == rowList:
-			return named.kind != descriptions || wordsOf(heading).has("seen", "unseen")
-		case named.kind == descriptions:
-			return j < 2 && (guess.kind == labels || guess.kind == ids) && s.isWhole(j)
-		default:
-			nearEnd := j < edge || j >= len(s.Columns)-edge
-			return guess.kind != "" && nearEnd && (s.isWhole(j) || len(heading) > 1) || r.looksLikeLabels(s, j)
-		}
-	})
-	if len(s.block) > 0 {
-		block := &item{file: name, sheet: s, column: wholeBlock, role: named, rank: rank}
-		if slices.ContainsFunc(s.aside, func(j int) bool { return wordsOf(s.Columns[j].Name).has("caption") }) && !block.isMatrix() {
-			block.role = roleIgnored
-		} else if !block.isMatrix() && len(s.aside) < 2 {
-			block.role, _ = roleByName(stem(name), false, false)
-		} else if s.looksLikeWordVectors() && (named.kind == "" || named.kind == features) {
-			block.role = role{kind: wordVectors}
-		} else if named.kind == labels && len(s.aside) > 0 && !s.isWhole(s.block[0]) {
-			block.role.kind = ""
-		}
-		r.items = append(r.items, block)
+		return cmp.Or(partOfWord(container), wordsOf(stem(it.file)).part(), partOfWord(path.Base(path.Dir(it.file))))
 	}
-	for _, j := range s.aside {
-		r.items = append(r.items, r.columnItem(s, j))
+	places := map[dataset.Part]bool{}
+	for _, it := range r.withKind(features) {
+		places[cmp.Or(it.role.part, placeOf(it))] = true
 	}
-}
-
-// looksLikeLabels spots whole numbers at one end of a table that has no other
-// labels, no header, and otherwise fractions.
-func (r *reading) looksLikeLabels(s *sheet, j int) bool {
-	last := len(s.Columns) - 1
-	if s.HasHeader || r.predicting || last < 2 || j != 0 && j != last || len(s.Sample) < 8 || !s.isWhole(j) || len(r.arrays)+len(r.sheets) > 3 {
-		return false
+	if len(places) < 2 || places[""] {
+		return
 	}
-	for other, column := range s.Columns {
-		if other != j && (column.Kind == table.Text || s.isWhole(other)) {
-			return false
+	for _, it := range r.withKind(features, labels, ids) {
+		if it.role.part == "" && !it.assumed {
+			it.role.part = placeOf(it)
 		}
 	}
-	return len(slices.Compact(s.Cells(j))) > 1 || j == last
-}
-
-func (r *reading) columnItem(s *sheet, j int) *item {
-	it := &item{file: s.file.Name, name: s.Heading(j), sheet: s, column: j, role: roleOfHeading(s.Columns[j].Name)}
-	file, _ := roleByName(stem(it.file), it.isText(), false)
-	switch {
-	case s.Columns[j].Name == "" && !it.isText() && j == 0 && (s.HasHeader || s.countsRows(0)):
-		it.role, it.rank = role{kind: ids}, -2
-	case strings.HasPrefix(it.name, "Unnamed: "):
-		it.rank = -2
-	case len(s.block) == 0 && file.kind.isNameList() && file.kind != ids && (it.isText() || len(s.Columns) == 1) && it.role.kind != splitWords:
-		it.role = file
-	case it.role.kind == "" && every(s.Cells(j), func(cell string) bool { return partOfWord(cell) != "" }):
-		it.role = role{kind: splitWords}
-	case it.role.kind == labels && it.isText():
-		it.rank++ // a name is surer than a number beside it
-	}
-	if it.role.kind == labels || it.role.kind == ids {
-		it.role.part = wordsOf(stem(it.file)).part()
-	}
-	return it
 }
 
 // chooseFolder keeps one dataset where a folder or an archive holds several, as xlsa17.zip does.
@@ -208,60 +150,6 @@ func (r *reading) guessBySize() {
 	if len(r.withKind(descriptions, wordVectors)) == 0 && len(nameless) == 1 && !inBenchmark(nameless[0]) {
 		nameless[0].role = role{kind: descriptions}
 	}
-}
-
-// settleColumns gives a table's other columns their roles, now that its numbers have one.
-func (r *reading) settleColumns(block *item) {
-	columns := r.columnsOf(block.sheet)
-	switch block.role.kind {
-	case descriptions, wordVectors:
-		named := slices.ContainsFunc(columns, func(it *item) bool { return it.assumed && it.role.kind == classNames })
-		slices.SortStableFunc(columns, func(a, b *item) int { return cmp.Compare(nameScore(b), nameScore(a)) })
-		for _, it := range columns {
-			switch {
-			case it.assumed:
-			case it.role.kind == rowList || it.role.kind == splitWords:
-				it.role = role{kind: unseenClasses}
-			case !named:
-				it.role, named = role{kind: classNames}, true
-			case it.isText():
-				it.role = role{kind: ignored}
-			default:
-				it.role = role{kind: ids}
-			}
-		}
-	case features:
-		for _, it := range columns {
-			if it.rank += 3; !it.assumed && (it.role.kind == labels || it.role.kind == ids) {
-				it.role.part = block.role.part
-			}
-		}
-	case ignored, "":
-		for _, it := range columns {
-			it.rank -= 3
-		}
-	default:
-	}
-}
-
-// nameScore ranks the columns of a table of classes as the one that names them.
-func nameScore(it *item) (score int) {
-	if it.isText() {
-		score += 2
-	}
-	if it.role.kind == labels || wordsOf(it.name).has("names") {
-		score++
-	}
-	return score
-}
-
-func (r *reading) columnsOf(s *sheet) []*item {
-	return slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.sheet != s || !it.isColumn() })
-}
-
-// describesClasses reports whether the item is a column in a table of class descriptions.
-func (r *reading) describesClasses(it *item) bool {
-	return it.isColumn() && slices.ContainsFunc(r.withKind(descriptions, wordVectors), func(block *item) bool { return block.sheet == it.sheet })
 }
 
 // guessLabels falls back on what has no role yet: lists whose entries repeat,

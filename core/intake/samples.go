@@ -46,6 +46,9 @@ func (r *reading) findSamples() (*samples, error) {
 		if block == nil {
 			continue
 		}
+		if err := r.refuseSiblings(block); err != nil {
+			return nil, err
+		}
 		if err := r.addBatch(s, block); err != nil {
 			return nil, err
 		}
@@ -69,6 +72,18 @@ func (r *reading) findSamples() (*samples, error) {
 	return s, nil
 }
 
+// refuseSiblings asks about files such as features_1.csv and features_2.csv, which may be pieces of one table or two versions of it.
+func (r *reading) refuseSiblings(block *item) error {
+	series := seriesOf(stem(block.file))
+	siblings := slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool {
+		return it.assumed || !it.isMatrix() || it.name != block.name || it.role != block.role && it.role.kind != "" || seriesOf(stem(it.file)) != series
+	})
+	if block.assumed || series == "" || len(siblings) < 2 {
+		return nil
+	}
+	return r.ask(block.role.String(), keysOf(siblings), "Several files hold features. If they are pieces of one table, join them first. If not, which is meant?")
+}
+
 func (r *reading) addBatch(s *samples, block *item) error {
 	b := &batch{features: block, first: s.rows}
 	rows, cols, err := block.grid(r.ctx)
@@ -88,6 +103,11 @@ func (r *reading) addBatch(s *samples, block *item) error {
 	if b.entries, err = r.readLabels(b.labels, rows, cols); err != nil {
 		return err
 	}
+	headed := len(b.entries) == rows+1 && rows+1 != cols && r.kinds[b.labels.file] == format.Text && !b.labels.isColumn() && startsWithHeading(b.entries)
+	if headed {
+		r.note("%s has one line more than the features, so its first, %s, was taken for a heading.", b.labels.file, fault.Quote(b.entries[0]))
+		b.entries = b.entries[1:]
+	}
 	if b.transposed, err = r.orientSamples(block, rows, cols, len(b.entries)); err != nil {
 		return err
 	} else if b.transposed {
@@ -103,8 +123,16 @@ func (r *reading) addBatch(s *samples, block *item) error {
 	if b.entries, b.lines, err = r.align(b, b.labels, b.entries, "label"); err != nil {
 		return err
 	}
+	for row := 0; headed && row < len(b.lines); row++ {
+		b.lines[row]++
+	}
 	s.batches, s.rows, s.cols, s.ids = append(s.batches, b), s.rows+rows, cols, append(s.ids, b.ids...)
 	return nil
+}
+
+// startsWithHeading is true of labels that start with the 0 that pandas writes, or with a word that never comes again.
+func startsWithHeading(entries []string) bool {
+	return entries[0] == "0" || !isWhole(entries[0]) && !slices.Contains(entries[1:], entries[0])
 }
 
 // readLabels reads a list of labels, or a one-hot matrix as positions from 0.
@@ -198,12 +226,8 @@ func (r *reading) joinByID(b *batch, it *item) ([]int, error) {
 		if err != nil || slices.Equal(theirs, b.ids) {
 			return nil, err
 		}
-		position := make(map[string]int, len(theirs))
-		for row, id := range theirs {
-			position[id] = row
-		}
-		known := func(id string) bool { _, ok := position[id]; return ok }
-		if len(position) < len(theirs) || !slices.ContainsFunc(b.ids, known) {
+		rows := rowsByID(theirs).findAll(b.ids)
+		if len(distinct(theirs)) < len(theirs) || every(rows, func(row int) bool { return row < 0 }) {
 			continue
 		}
 		guess := "id"
@@ -215,11 +239,8 @@ func (r *reading) joinByID(b *batch, it *item) ([]int, error) {
 			return nil, err
 		}
 		column.used = true
-		rows := make([]int, len(b.ids))
-		for row, id := range b.ids {
-			if rows[row] = position[id]; !known(id) {
-				return nil, b.idColumn.blameRow(row, fault.New(fmt.Sprintf("sample %s is not in %s", fault.Quote(id), it.file)).Fix("Add it there, or remove it here."))
-			}
+		if row := slices.Index(rows, -1); row >= 0 {
+			return nil, b.idColumn.blameRow(row, fault.New(fmt.Sprintf("sample %s is not in %s", fault.Quote(b.ids[row]), it.file)).Fix("Add it there, or remove it here."))
 		}
 		return rows, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gzsl/core/format"
 	"gzsl/core/format/table"
@@ -107,4 +108,71 @@ func (s *sheet) isList() bool {
 		rest = rest[1:]
 	}
 	return rest[0].Kind == table.Text && (len(rest) == 1 || s.Separator == table.Spaces && len(rest) < len(s.Columns))
+}
+
+// named is the role that the file's name gives a list of text or of numbers.
+func (s *sheet) named(text bool) role {
+	named, _ := roleByName(stem(s.file.Name), text, false)
+	return named
+}
+
+// isDistinct reports whether no cell of a column's sample is repeated.
+func (s *sheet) isDistinct(column int) bool { return len(distinct(s.Cells(column))) == len(s.Sample) }
+
+// isIndex is true of the row numbers that pandas and R write: under no heading, or else running down the first column.
+func (s *sheet) isIndex(column int) bool {
+	if s.Columns[column].Name != "" {
+		return false
+	}
+	if !s.HasHeader {
+		return column == 0 && s.countsRows(0)
+	}
+	first := slices.IndexFunc(s.Columns, func(c table.Column) bool { return c.Kind != table.Unused })
+	return column == first || s.isWhole(column) && s.isDistinct(column)
+}
+
+// ends returns the test for where ids and labels stand: with hardly a measurement between them and an end of the table.
+func (s *sheet) ends() func(column int) bool {
+	const edge = 3
+	var plain []int
+	for j, column := range s.Columns {
+		if column.Kind == table.Numbers && !s.isIndex(j) && roleOfHeading(column.Name).kind == "" {
+			plain = append(plain, j)
+		}
+	}
+	return func(column int) bool {
+		return len(plain) < edge || column <= plain[edge-1] || column >= plain[len(plain)-edge]
+	}
+}
+
+// seriesOf returns the same text for headings such as f0 and f1, and none for one without a number.
+func seriesOf(heading string) string {
+	if prefix := strings.TrimRight(heading, "0123456789"); prefix != heading {
+		return prefix + "#"
+	}
+	return ""
+}
+
+// series returns the series that nearly all of the table's numbers belong to, if there is one.
+func (s *sheet) series() string {
+	const fewest = 8
+	counts, all := map[string]int{}, 0
+	for _, column := range s.Columns {
+		if column.Kind == table.Numbers && roleOfHeading(column.Name).kind == "" {
+			counts[seriesOf(column.Name)]++
+			all++
+		}
+	}
+	for series, count := range counts {
+		if count >= fewest && 4*count >= 3*all {
+			return series
+		}
+	}
+	return ""
+}
+
+// isOneLineList is true of labels, rows or classes that are numbers along a single line.
+func (s *sheet) isOneLineList() bool {
+	k := s.named(false).kind
+	return len(s.Sample) == 1 && !s.HasHeader && len(s.aside) == 0 && (k == labels || k == rowList || k.isNameList())
 }

@@ -42,11 +42,11 @@ type Unlabelled struct {
 
 // Unlabelled finds the rows to predict, and matches their columns to the model's.
 func (f *Files) Unlabelled(ctx context.Context, want Columns, options survey.Options) (*Unlabelled, error) {
-	if options.Assume = f.keepColumns(want, options.Assume); len(f.unreadable) > 0 && len(f.arrays)+len(f.sheets) == 0 {
+	if len(f.unreadable) > 0 && len(f.arrays)+len(f.sheets) == 0 {
 		return nil, f.unreadable[0].err
 	}
 	r := f.newReading(ctx, options)
-	r.predicting = true
+	r.predicting, r.modelColumns = true, newIndex(want.Names)
 	if err := r.assignRoles(); err != nil {
 		return nil, err
 	}
@@ -67,20 +67,6 @@ func (f *Files) Unlabelled(ctx context.Context, want Columns, options survey.Opt
 	}
 	u.Notes = r.survey.Notes
 	return u, cmp.Or(err, r.checkAssumptions())
-}
-
-// keepColumns holds a column among the features if the model has its name, whatever that suggests.
-func (f *Files) keepColumns(want Columns, assume map[string]string) map[string]string {
-	kept, x := map[string]string{}, newIndex(want.Names)
-	for _, s := range f.sheets {
-		for j, column := range s.Columns {
-			if column.Kind == table.Numbers && roleOfHeading(column.Name).kind != "" && x.find(column.Name) >= 0 {
-				kept[s.file.Name+":"+s.Heading(j)] = string(features)
-			}
-		}
-	}
-	maps.Copy(kept, assume)
-	return kept
 }
 
 func (r *reading) rowsToPredict() (*item, error) {
@@ -157,9 +143,9 @@ func (u *Unlabelled) matchTable(r *reading, want Columns) error {
 func numberedOrder(names []string) []int {
 	position := map[int]int{}
 	for j, name := range names {
-		prefix := strings.TrimRight(name, "0123456789")
-		n, err := strconv.Atoi(name[len(prefix):])
-		if err != nil || prefix != strings.TrimRight(names[0], "0123456789") {
+		series := seriesOf(name)
+		n, err := strconv.Atoi(strings.TrimPrefix(name, strings.TrimSuffix(series, "#")))
+		if err != nil || series != seriesOf(names[0]) {
 			return nil
 		}
 		position[n] = j

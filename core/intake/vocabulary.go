@@ -40,6 +40,8 @@ type role struct {
 	part dataset.Part
 }
 
+var roleIgnored = role{kind: ignored}
+
 func (r role) String() string { return strings.TrimSuffix(string(r.kind)+"/"+string(r.part), "/") }
 
 // rolesFor lists the roles that an item of this sort can take.
@@ -73,7 +75,7 @@ var synonyms = func() map[string]string {
 		"labels label lbl y target targets",
 		"class classes category categories cls allclasses species",
 		"attributes attribute att atts attr attrs predicate predicates s semantic semantics description descriptions signature signatures",
-		"names name",
+		"names name map mapping",
 		"ids id filename filenames file files path paths key uid sample",
 		"image images img",
 		"rows loc idx ind index indices indexes mask is row",
@@ -248,6 +250,13 @@ func roleOfHeading(heading string) role {
 		return role{kind: ids}
 	}
 	return role{}
+}
+
+// isLabelCode is true of a heading such as label_encoded or class_no.
+func isLabelCode(heading string) bool {
+	w := wordsOf(heading)
+	return w.has("labels", "class") && w.strange == 1 && !strings.ContainsAny(heading, "0123456789") &&
+		slices.ContainsFunc([]string{"enc", "code", "num", "no", "int"}, func(word string) bool { return strings.Contains(strings.ToLower(heading), word) })
 }
 
 // isHeading reports whether a cell is a usual name for a column.

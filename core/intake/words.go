@@ -74,9 +74,9 @@ func phrases(name string) []string {
 
 // namesToLookUp are the listed class names, or else the labels and any further unseen classes.
 func (r *reading) namesToLookUp(labelled []string) ([]string, error) {
-	names, err := r.listedClassNames()
-	if names != nil || err != nil {
-		return names, err
+	listed, err := r.listedClasses()
+	if listed.names != nil || err != nil {
+		return listed.names, err
 	}
 	if every(labelled, isWhole) {
 		return nil, r.missing(classNames, "word vectors need class names, and there are none", "Add a list classes.txt, or use names as labels.")
@@ -87,6 +87,7 @@ func (r *reading) namesToLookUp(labelled []string) ([]string, error) {
 			return nil, err
 		}
 	}
+	var names []string
 	met := map[string]bool{"": true}
 	for _, name := range cleanAll(slices.Concat(labelled, further)) {
 		if !met[loose(name)] {

@@ -17,47 +17,40 @@ import (
 	"gzsl/core/progress"
 )
 
-// Limits on what an archive may unpack to. Features compress by 2 to 20, and
-// tables that are mostly zeros by up to about 200; a bomb is near 1,000.
-const (
-	MaxMembers     = 200_000
-	maxExpansion   = 500
-	expansionGrace = 64 << 20 // so much may come out of any archive
-)
+const maxMembers = 200_000
 
-func tooExpansive(packed, unpacked int64) bool {
-	return unpacked > expansionGrace && unpacked/maxExpansion > packed
-}
-
-func bomb() error {
-	return fault.New("it unpacks to more than 500 times its size").Of(fault.TooLarge).
-		Fix("If you trust it, unpack it yourself and give the files inside.")
+// allowance returns how much more may be unpacked from f. Archives inside an archive share the outermost's.
+func allowance(f format.File) *int64 {
+	if outer, nested := f.ReaderAt.(*replay); nested {
+		return outer.allowance
+	}
+	return new(format.MaxUnpacked(f.Size))
 }
 
 // Unzip lists the files in a zip archive, by their paths inside it.
 func Unzip(f format.File) ([]format.File, error) {
-	archive, err := zip.NewReader(f, f.Size)
-	if errors.Is(err, zip.ErrFormat) { // the directory is at the end
+	archive, err := zip.NewReader(f.Section(0, f.Size), f.Size) // a section takes any offset for the end of the file
+	if errors.Is(err, zip.ErrFormat) {                          // the directory is at the end
 		return nil, fault.Truncated()
 	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, format.InflateError(err)
 	}
-	if len(archive.File) > MaxMembers {
+	if len(archive.File) > maxMembers {
 		return nil, fault.New("it holds more than 200,000 files").Of(fault.TooLarge).Fix("Unpack it and give only the data files.")
 	}
 	var files []format.File
-	total := int64(0)
+	left := allowance(f)
 	for _, member := range archive.File {
 		size := int64(min(member.UncompressedSize64, 1<<50))
-		if total += size; tooExpansive(f.Size, total) {
-			return nil, bomb()
+		if *left -= size; *left < 0 {
+			return nil, format.TooExpansive()
 		}
 		if member.Flags&1 != 0 {
 			return nil, fault.New("it is protected by a password").Of(fault.Unsupported).Fix("Unpack it yourself and give the files inside.")
 		}
 		if !member.FileInfo().IsDir() {
 			open := func() (io.Reader, error) { return member.Open() }
-			files = append(files, format.File{Name: strings.ReplaceAll(member.Name, `\`, "/"), Size: size, ReaderAt: &replay{open: open, size: size}})
+			files = append(files, format.File{Name: strings.ReplaceAll(member.Name, `\`, "/"), Size: size, ReaderAt: &replay{open: open, size: size, allowance: left}})
 		}
 	}
 	return files, nil
@@ -71,13 +64,13 @@ func Gunzip(ctx context.Context, f format.File) (format.File, error) {
 		return gzip.NewReader(packed)
 	}
 	unpacked, err := open()
-	size := int64(0)
+	size, left := int64(0), allowance(f)
 	for err == nil {
 		var n int64
 		n, err = io.CopyN(io.Discard, unpacked, 4<<20)
 		consumed, _ := packed.Seek(0, io.SeekCurrent)
-		if size += n; tooExpansive(consumed, size) {
-			return format.File{}, bomb()
+		if size, *left = size+n, *left-n; *left < 0 || size > format.MaxUnpacked(consumed) {
+			return format.File{}, format.TooExpansive()
 		}
 		if err == nil {
 			err = progress.Report(ctx, int(consumed>>10), int(f.Size>>10))
@@ -86,7 +79,7 @@ func Gunzip(ctx context.Context, f format.File) (format.File, error) {
 	if !errors.Is(err, io.EOF) {
 		return format.File{}, format.InflateError(err)
 	}
-	return format.File{Name: f.Name, Size: size, ReaderAt: &replay{open: open, size: size}}, nil
+	return format.File{Name: f.Name, Size: size, ReaderAt: &replay{open: open, size: size, allowance: left}}, nil
 }
 
 // replay reads at any offset in a stream, by starting it again to go back.
@@ -96,6 +89,7 @@ type replay struct {
 	open           func() (io.Reader, error)
 	stream         io.Reader
 	size, position int64
+	allowance      *int64
 }
 
 func (r *replay) ReadAt(p []byte, offset int64) (n int, err error) {

@@ -3,6 +3,7 @@ package mat
 import (
 	"encoding/binary"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -110,6 +111,10 @@ func (p *parser) texts(texts []string, depth int) ([]string, error) {
 		return nil, err
 	case h.end-h.start > format.MaxTextBytes:
 		return nil, format.TooMuchText()
+	case len(texts) > format.MaxRows || h.class == mxChar && h.shape[0] > format.MaxRows:
+		return nil, format.TooManyRows()
+	case h.class == mxChar && h.count > int64(h.shape[0])*maxSmallPart:
+		return nil, fault.New("a text is longer than 262,144 characters").Of(fault.TooLarge).Fix("Save one label or name in each cell.")
 	case h.count == 0:
 		texts = append(texts, "")
 	case h.class == mxCell && depth < maxNesting:
@@ -149,12 +154,14 @@ func (p *parser) appendText(texts []string, h header, kind uint32, data []byte) 
 	if kind == miUTF8 {
 		units = []rune(string(data))
 	} else if element != format.Opaque {
-		values := format.Decode[float64](data, element, p.order == binary.BigEndian)
-		if h.class != mxChar && len(values) == 1 {
-			return append(texts, strconv.FormatFloat(values[0], 'f', -1, 64)), nil
-		}
-		for _, v := range values {
-			units = append(units, rune(v))
+		units = make([]rune, 0, len(data)/element.Size())
+		for piece := range slices.Chunk(data, 1<<16) {
+			for _, v := range format.Decode[float64](piece, element, p.order == binary.BigEndian) {
+				if h.class != mxChar {
+					return append(texts, strconv.FormatFloat(v, 'f', -1, 64)), nil
+				}
+				units = append(units, rune(v))
+			}
 		}
 	}
 	rows := h.shape[0]

@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	headerBytes = 128
+	headerBytes  = 128
+	deflateRatio = 1032 // the most that a deflated byte can expand to
 
 	// Limits, far above what a dataset needs.
-	maxVariables = 4096
 	maxNesting   = 4
 	maxSmallPart = 1 << 18 // a name, a shape, or a struct's field names
 )
@@ -70,8 +70,8 @@ func Open(f format.File) ([]format.Array, error) {
 	}
 	var arrays []format.Array
 	for at, count := int64(headerBytes), 0; at < f.Size; count++ {
-		if count > maxVariables {
-			return nil, tooMany()
+		if count > format.MaxArrays {
+			return nil, format.TooManyArrays()
 		}
 		top := parser{Reader: f.Section(at, 8), order: order}
 		kind, size, _, err := top.tag()
@@ -97,10 +97,6 @@ func Open(f format.File) ([]format.Array, error) {
 	return arrays, nil
 }
 
-func tooMany() error {
-	return fault.New("it holds more than 4,096 variables").Of(fault.TooLarge).Fix("Save only the dataset's variables.")
-}
-
 // variable is where one top-level variable is stored.
 type variable struct {
 	file         format.File
@@ -120,7 +116,7 @@ func (v variable) parserAt(position int64, buffer int) (*parser, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Reader, p.position, p.limit = inflated, 0, v.size*format.DeflateRatio
+	p.Reader, p.position, p.limit = inflated, 0, v.size*deflateRatio
 	return p, p.skipTo(position)
 }
 
@@ -130,13 +126,15 @@ func (v variable) bulkBuffer() int { return int(min(v.size, largestBuffer)) }
 
 // list appends the array whose header p has just read, or its fields if it is a struct.
 func (v variable) list(p *parser, h header, arrays []format.Array, depth int) ([]format.Array, error) {
-	if len(arrays) > maxVariables {
-		return nil, tooMany()
+	if len(arrays) > format.MaxArrays {
+		return nil, format.TooManyArrays()
 	}
 	a := format.Array{Name: h.name, Shape: h.shape, ColumnMajor: true, BigEndian: v.order == binary.BigEndian}
 	switch {
 	case a.Name == "" || h.count == 0: // MATLAB's own bookkeeping, or nothing to read
 		return arrays, nil
+	case h.end > format.MaxUnpacked(v.size):
+		a.Unreadable = format.TooExpansive()
 	case h.class == mxStruct && h.count == 1 && depth < maxNesting:
 		return v.listFields(p, arrays, a.Name, depth)
 	case h.class == mxChar || h.class == mxCell:

@@ -7,8 +7,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"io"
-	"maps"
 	"slices"
+	"strings"
 
 	"gzsl/core/fault"
 	"gzsl/core/format"
@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	metadataKey = "__metadata__"
-	maxHeader   = 100 << 20 // the format's own limit
+	metadataKey    = "__metadata__"
+	maxHeader      = 100 << 20 // the format's own limit
+	maxDescription = 4096      // of one tensor
 )
 
 var elements = map[string]format.Element{
@@ -53,22 +54,60 @@ func Open(f format.File) (Contents, error) {
 	if start > f.Size {
 		return c, fault.Truncated()
 	}
-	if head, err = f.Head(int(start)); err != nil {
-		return c, err
-	}
-	var header map[string]json.RawMessage
-	if json.Unmarshal(head[8:], &header) != nil || header[metadataKey] != nil && json.Unmarshal(header[metadataKey], &c.Metadata) != nil {
-		return c, fault.Damaged("its header is not valid JSON")
-	}
-	delete(header, metadataKey)
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		tensor, err := locate(f, start, name, header[name])
-		if err != nil {
-			return c, err
+	header := json.NewDecoder(f.Buffered(8, int64(length)))
+	err = eachEntry(header, func(name string) error {
+		if name == metadataKey {
+			return c.readMetadata(header)
 		}
+		var description json.RawMessage
+		if header.Decode(&description) != nil || len(description) > maxDescription {
+			return invalidHeader()
+		}
+		tensor, err := locate(f, start, name, description)
 		c.Tensors = append(c.Tensors, tensor)
+		return err
+	})
+	slices.SortStableFunc(c.Tensors, func(a, b format.Array) int { return strings.Compare(a.Name, b.Name) })
+	return c, err
+}
+
+func invalidHeader() error { return fault.Damaged("its header is not valid") }
+
+// eachEntry goes through a JSON object, or null, so that reading stops at the first entry that is wrong or one too many.
+func eachEntry(header *json.Decoder, readValue func(key string) error) error {
+	if opening, err := header.Token(); opening == nil && err == nil {
+		return nil
+	} else if opening != json.Delim('{') {
+		return invalidHeader()
 	}
-	return c, nil
+	for count := 0; header.More(); count++ {
+		token, _ := header.Token()
+		key, named := token.(string)
+		if !named {
+			return invalidHeader()
+		} else if count > format.MaxArrays {
+			return format.TooManyArrays()
+		}
+		if err := readValue(key); err != nil {
+			return err
+		}
+	}
+	if closing, _ := header.Token(); closing != json.Delim('}') {
+		return invalidHeader()
+	}
+	return nil
+}
+
+func (c *Contents) readMetadata(header *json.Decoder) error {
+	c.Metadata = map[string]string{}
+	return eachEntry(header, func(key string) error {
+		var text string
+		if header.Decode(&text) != nil {
+			return invalidHeader()
+		}
+		c.Metadata[key] = text
+		return nil
+	})
 }
 
 func locate(f format.File, start int64, name string, description []byte) (format.Array, error) {

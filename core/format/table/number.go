@@ -121,14 +121,6 @@ func looksNumeric(cell string) bool {
 	return err == nil || errors.Is(err, errAmbiguous) || errors.Is(err, errNotFinite)
 }
 
-// vectorItems splits a cell such as "[0.5, 1.25]" or "[0.5 1.25]". It returns nil for any other cell.
-func vectorItems(cell string) []string {
-	if len(cell) < 3 || cell[0] != '[' || cell[len(cell)-1] != ']' {
-		return nil
-	}
-	return strings.FieldsFunc(cell, func(r rune) bool { return r <= ' ' || r == ',' || r == '[' || r == ']' })
-}
-
 // decimalMark picks the mark that the sample's numbers prove, or else the separator's usual one.
 func decimalMark(sample [][]string, separator Separator) byte {
 	points, commas, doubtfulPoints := 0, 0, 0

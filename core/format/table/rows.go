@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"gzsl/core/fault"
+	"gzsl/core/format"
 	"gzsl/core/internal/linalg"
 	"gzsl/core/matrix"
 	"gzsl/core/progress"
@@ -68,10 +69,15 @@ func (t *Table) eachRecord(ctx context.Context, visit func(text []byte, line int
 	return s.Err()
 }
 
-// Count counts the data rows, at the speed of finding line ends.
+// Count counts the data rows, at the speed of finding line ends. It refuses more than can be read whole.
 func (t *Table) Count(ctx context.Context) (int, error) {
 	rows := 0
-	err := t.eachRecord(ctx, func([]byte, int) error { rows++; return nil })
+	err := t.eachRecord(ctx, func([]byte, int) error {
+		if rows++; rows > format.MaxRows {
+			return format.TooManyRows()
+		}
+		return nil
+	})
 	return rows, err
 }
 

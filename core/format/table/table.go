@@ -7,10 +7,8 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -31,7 +29,7 @@ type Kind int
 const (
 	Numbers Kind = iota
 	Text
-	Vectors // each cell is a list in brackets
+	Vectors // each cell is a list of numbers
 	Unused  // no name and no values, as trailing separators leave
 )
 
@@ -85,6 +83,7 @@ func Open(f format.File, isHeading func(cell string) bool) (*Table, error) {
 		if len(records) == 0 {
 			return nil, noRows()
 		}
+		names = t.completeHeader(names, records, isHeading)
 	}
 	t.firstLine = records[0].line
 	t.describe(names, records)
@@ -110,127 +109,9 @@ func sample(f format.File, separator Separator) ([]record, error) {
 	return records, s.Err()
 }
 
-// usualWidth is the commonest number of cells, and the larger on a tie.
-func usualWidth(records []record) (width, agreeing int) {
-	counts := map[int]int{}
-	for _, r := range records {
-		n := len(r.cells)
-		if counts[n]++; counts[n] > agreeing || counts[n] == agreeing && n > width {
-			width, agreeing = n, counts[n]
-		}
-	}
-	return width, agreeing
-}
-
-func numbersIn(cells []string) (count int) {
-	for _, cell := range cells {
-		if items := vectorItems(cell); items != nil {
-			count += len(items)
-		} else if looksNumeric(cell) {
-			count++
-		}
-	}
-	return count
-}
-
-// chooseSeparator takes the separator that cuts the rows evenly, into the most numbers.
-func chooseSeparator(f format.File, lines []record) Separator {
-	best, bestScore := WholeLines, 0
-	for _, separator := range []Separator{'\t', ';', ',', '|', Spaces} {
-		if len(lines) == 0 || !slices.ContainsFunc(lines, func(r record) bool { return separator.index(r.text) >= 0 }) {
-			continue
-		}
-		records, err := sample(f, separator) // the wrong separator may misread quotes
-		if e, ok := errors.AsType[*fault.Error](err); ok && e.Kind == fault.TooLarge && len(records) == 0 {
-			return separator
-		}
-		records = records[len(records)/2:] // titles are at the top
-		width, agreeing := usualWidth(records)
-		if width < 2 || 2*agreeing < len(records) {
-			continue
-		}
-		numbers := numbersIn(records[slices.IndexFunc(records, func(r record) bool { return len(r.cells) == width })].cells)
-		score := 1 + numbers
-		switch {
-		case separator == Spaces && (numbers == 0 || best != WholeLines && (numbers < width-1 || width < 3)):
-		case numbers == 0 && 10*agreeing < 9*len(records):
-		case score > bestScore:
-			best, bestScore = separator, score
-		}
-	}
-	return best
-}
-
-func filled(cells []string) (count int) {
-	for _, cell := range cells {
-		count += min(len(cell), 1)
-	}
-	return count
-}
-
-// dropTitles removes what stands above the header: titles, comments, Excel's
-// "sep=" line and word2vec's counts.
-func dropTitles(records []record) []record {
-	width, _ := usualWidth(records[len(records)/2:])
-	body := 0
-	for _, r := range records[len(records)/2:] {
-		body = max(body, min(filled(r.cells), width))
-	}
-	for ; len(records) > 1; records = records[1:] {
-		first, next := records[0].cells, records[1].cells
-		comment := strings.HasPrefix(first[0], "#") && (len(first) != width || width == 1)
-		overIndex := width == 2 && len(first) == 2 // pandas leaves its index without a heading
-		short := 2*filled(first) <= body && !overIndex && (numbersIn(first) == 0 || len(first) <= 2 && width > 3)
-		aboveHeader := len(first) != width && numbersIn(first) < 2 && len(next) >= width-1 && numbersIn(next) == 0 && numbersIn(records[len(records)-1].cells) > 0
-		if !comment && !short && !aboveHeader {
-			break
-		}
-	}
-	return records
-}
-
-// isHeader reports whether the first record names the columns.
-func isHeader(records []record, isHeading func(string) bool) bool {
-	first := records[0].cells
-	numbers := numbersIn(first)
-	if len(records) == 1 {
-		return numbers == 0 && slices.ContainsFunc(first, isHeading)
-	}
-	below := numbersIn(records[len(records)-1].cells)
-	switch {
-	case numbers == 0:
-		return below > 0 && len(first) > 1 || slices.ContainsFunc(first, isHeading)
-	case numbers == len(first):
-		return numbers > 2 && counts(first, "0")
-	}
-	namesColumn := func(cell string) bool {
-		return isHeading(cell) && !slices.ContainsFunc(records[1:], func(r record) bool { return slices.Contains(r.cells, cell) })
-	}
-	return 2*numbers < below || first[0] == "" || slices.ContainsFunc(first, namesColumn) ||
-		numbers > 2 && (counts(first, "0") || counts(first, "1"))
-}
-
-// counts reports whether the numbers among cells count up from start, as pandas names columns.
-func counts(cells []string, start string) bool {
-	next := start
-	for _, cell := range cells {
-		if looksNumeric(cell) {
-			if cell != next {
-				return false
-			}
-			n, _ := strconv.Atoi(cell)
-			next = strconv.Itoa(n + 1)
-		}
-	}
-	return true
-}
-
 func (t *Table) describe(names []string, records []record) {
 	width, _ := usualWidth(records)
 	if t.HasHeader {
-		if len(names) == width-1 && !looksNumeric(records[0].cells[0]) && names[0] != "" && numbersIn(records[0].cells[width-1:]) > 0 && t.Separator == Spaces {
-			names = append([]string{""}, names...) // R leaves the row names without a heading
-		}
 		names[0] = strings.TrimSpace(strings.TrimPrefix(names[0], "# "))
 		width = len(names)
 	}

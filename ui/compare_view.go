@@ -136,7 +136,7 @@ func (a *App) comparison() g.Node {
 
 func (a *App) runTable(rows []study.Row) g.Node {
 	head := func(key, title string) g.Node {
-		direction := map[bool]string{true: "ascending", false: "descending"}[a.ascending()]
+		direction := either(a.ascending(), "ascending", "descending")
 		return h.Th(h.Scope("col"), g.If(key != methodColumn, h.Class("number")), g.If(key == a.compare.sortBy, h.Aria("sort", direction)), button(sortRuns, key, title, h.Class("sort")))
 	}
 	columns, combiners, runs := a.runColumns(), slices.ContainsFunc(rows, study.Row.IsCombiner), a.comparedRuns()

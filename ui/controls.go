@@ -113,12 +113,15 @@ func className(name string, seen bool) g.Node {
 	return h.Span(h.Class("class"), sideMark(seen), g.El("bdi", g.Text(name)), h.Span(h.Class("spoken"), g.Text(" ("+report.Side(seen)+")")))
 }
 
-func tickOrCross(right bool) string {
-	if right {
-		return "✓"
+// either lets a view choose within an expression.
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
 	}
-	return "✗"
+	return no
 }
+
+func tickOrCross(right bool) string { return either(right, "✓", "✗") }
 
 func capitalise(text string) string {
 	return strings.ToUpper(text[:min(1, len(text))]) + text[min(1, len(text)):]

@@ -31,7 +31,7 @@ func (a *App) linkedViews(r result.Result) g.Node {
 				}
 			}),
 		),
-		h.Section(h.ID("inspector"), h.Class("inspector"+map[bool]string{true: " chosen"}[focus.Class != result.None]), h.Aria("label", "The selection"), a.inspector(classes)),
+		h.Section(h.ID("inspector"), h.Class("inspector"+either(focus.Class != result.None, " chosen", "")), h.Aria("label", "The selection"), a.inspector(classes)),
 	)
 }
 
@@ -72,7 +72,7 @@ func (a *App) inspector(c result.Classes) g.Node {
 
 func (a *App) sampleButton(c result.Classes, s result.Sample, right bool) g.Node {
 	label := s.ID + ", called " + c.Names[s.Given]
-	return h.Button(h.Type("button"), on(pickSample, strconv.Itoa(s.Row)), h.Class(map[bool]string{true: "right", false: "wrong"}[right]), h.Title(label), h.Aria("label", label),
+	return h.Button(h.Type("button"), on(pickSample, strconv.Itoa(s.Row)), h.Class(either(right, "right", "wrong")), h.Title(label), h.Aria("label", label),
 		h.Aria("pressed", strconv.FormatBool(s.Row == a.lab.focus.Row)), a.picture(s.Row), h.Span(g.Text(tickOrCross(right))))
 }
 
@@ -91,8 +91,8 @@ func (a *App) verdict(c result.Classes, v result.Verdict, truth int) g.Node {
 		g.If(v.Reasons != nil, g.Group{
 			h.P(h.Class("name"), g.Textf("Why %s, and not %s", c.Names[v.Given], c.Names[v.Rival])),
 			h.Ul(h.Class("bars reasons"), g.Map(v.Reasons, func(r result.Reason) g.Node {
-				ink := map[bool]report.Ink{true: report.InkText, false: report.InkMuted}[r.Share > 0]
-				return h.Li(h.Span(g.Text(map[bool]string{true: "more: ", false: "less: "}[r.More]+r.Attribute)),
+				ink := either(r.Share > 0, report.InkText, report.InkMuted)
+				return h.Li(h.Span(g.Text(either(r.More, "more: ", "less: ")+r.Attribute)),
 					strip(stretch(0.5+min(0, r.Share)/2, math.Abs(r.Share)/2, ink.Fill())), h.Span(h.Class("number"), g.Textf("%+.0f%%", 100*r.Share)))
 			})),
 			hint("How " + c.Names[v.Given] + " differs, and what each difference adds to its lead. From a linear fit of this sample’s scores to the descriptions."),

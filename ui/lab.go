@@ -87,13 +87,13 @@ func (a *App) dataField() g.Node {
 	}
 	var about g.Node
 	if s := d.survey.Dataset; s != nil {
-		about = g.Textf("%d seen and %d unseen classes%s. ", s.SeenClasses, s.UnseenClasses, map[bool]string{true: "; generated data"}[d.source.Example == defaultExample])
+		about = g.Textf("%d seen and %d unseen classes%s. ", s.SeenClasses, s.UnseenClasses, either(d.source.Example == defaultExample, "; generated data", ""))
 	} else if d.problem != nil {
 		about = g.Text("It cannot be used yet. ")
 	}
 	return g.Group{
 		field("Data", choice(chooseExample, "", d.source.Example, options, h.ID("dataset"), g.If(a.link.hides(dataRoute), h.Disabled()))),
-		h.P(h.Class("hint"), about, g.If(!a.link.hides(dataRoute), h.A(h.Href(a.address(dataRoute)), g.Text(map[bool]string{true: "Use your own", false: "See the files"}[d.source.Example != ""])))),
+		h.P(h.Class("hint"), about, g.If(!a.link.hides(dataRoute), h.A(h.Href(a.address(dataRoute)), g.Text(either(d.source.Example != "", "Use your own", "See the files"))))),
 	}
 }
 

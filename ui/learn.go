@@ -114,10 +114,10 @@ var (
 		a.learn.playing = ""
 		a.setControl(e.Arg, value)
 	})
-	flipControl = declare("switch", func(a *App, e Event) { a.setControl(e.Arg, map[bool]int{true: 1}[e.Checked]) })
+	flipControl = declare("switch", func(a *App, e Event) { a.setControl(e.Arg, either(e.Checked, 1, 0)) })
 	flipTrait   = declare("trait", func(a *App, e Event) {
 		bit, _ := strconv.ParseUint(e.Value, 10, 4)
-		a.setControl(e.Arg, a.learn.values[e.Arg]&^(1<<bit)|map[bool]int{true: 1 << bit}[e.Checked])
+		a.setControl(e.Arg, a.learn.values[e.Arg]&^(1<<bit)|either(e.Checked, 1<<bit, 0))
 	})
 	stepTimeline = declare("step", func(a *App, e Event) {
 		a.learn.playing = ""

@@ -45,7 +45,7 @@ func (a *App) bench() g.Node {
 		figures = g.Group{h.Div(h.Class("chart waiting"), problem(s.problem), g.If(s.problem == nil && !a.worker.broken, hint("Loading the program that trains the model…")))}
 	}
 	return h.Section(h.Class(fmt.Sprint("bench of-", len(figures))), h.Aria("label", "The experiment"),
-		h.P(h.ID("goal"), h.Class("goal"), g.If(s.scene.Reached, h.Data("reached", "")), h.Span(h.Class("kicker"), g.Text(map[bool]string{true: "Goal reached ✓", false: "Your goal"}[s.scene.Reached])), g.Text(s.lesson.Goal)),
+		h.P(h.ID("goal"), h.Class("goal"), g.If(s.scene.Reached, h.Data("reached", "")), h.Span(h.Class("kicker"), g.Text(either(s.scene.Reached, "Goal reached ✓", "Your goal"))), g.Text(s.lesson.Goal)),
 		h.Div(h.Class("pinned"), figures[0], h.Div(h.ID("controls"), h.Class("controls"),
 			g.Map(s.lesson.Controls, func(c syllabus.Control) g.Node { return g.If(!a.link.hides(c.Key), a.lessonControl(c)) }),
 			h.P(h.ID("says"), h.Class("says"), g.Text(s.scene.Says)),
@@ -74,7 +74,7 @@ func (a *App) lessonControl(c syllabus.Control) g.Node {
 	case syllabus.Timeline:
 		return g.Group{
 			slider(moveControl, c.Key, c.Label, value, c.Max, c.Low, c.High, id),
-			row(button(playTimeline, c.Key, map[bool]string{true: "Play", false: "Pause"}[a.learn.playing == ""], h.ID("play")), button(stepTimeline, c.Key, "Step")),
+			row(button(playTimeline, c.Key, either(a.learn.playing == "", "Play", "Pause"), h.ID("play")), button(stepTimeline, c.Key, "Step")),
 		}
 	case syllabus.Slider:
 	}

@@ -103,7 +103,7 @@ func (a *App) predictPanel() g.Node {
 	p := a.models.predictions
 	return h.Div(h.ID("predict-panel"), h.H3(g.Text("Predict")), hint("Choose or drop a file with a row of features for each sample, made in the same way as for training."),
 		h.Div(h.Class("row end"),
-			h.Label(h.Class("button picker"+map[bool]string{true: " primary"}[p == nil]), g.Text("Choose a file to predict"), h.Input(h.Type("file"), h.ID("predict"), on(predictFiles, ""))),
+			h.Label(h.Class("button picker"+either(p == nil, " primary", "")), g.Text("Choose a file to predict"), h.Input(h.Type("file"), h.ID("predict"), on(predictFiles, ""))),
 			field("Classes for each row", choice(setTop, "", strconv.Itoa(a.models.top), plainOptions("1", "3", "5", "10"))),
 			g.If(p != nil, button(downloadPredictions, "", "Download the predictions", h.ID("download-predictions"), primary)),
 		),

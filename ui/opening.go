@@ -55,7 +55,7 @@ func (a *App) openingView() g.Node {
 // verdictCard shows what an unseen animal is most often called.
 func verdictCard(creature result.Animal, called string, seen bool) g.Node {
 	right := called == creature.Name
-	return h.Li(h.Class(map[bool]string{true: "right", false: "wrong"}[right]), animal(creature.Name, creature.Traits),
+	return h.Li(h.Class(either(right, "right", "wrong")), animal(creature.Name, creature.Traits),
 		h.P(h.Strong(g.Text(creature.Name)), h.Span(h.Class("hint"), h.Span(g.Text("mostly ")), g.Text("called")),
 			h.Span(h.Class("called "+report.Side(seen)), g.Text(called+" "), h.Span(g.Text(tickOrCross(right))))))
 }

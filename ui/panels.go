@@ -83,7 +83,7 @@ func flow(f result.Flow) g.Node {
 		return h.Div(h.Class("flow"), h.P(sideMark(seen), g.Text(capitalise(own)+" samples")),
 			strip(stretch(0, fate.Right, h.Class(own)), stretch(fate.Right, fate.SameSide, h.Class("pale "+own)), stretch(fate.Right+fate.SameSide, fate.OtherSide, h.Class("pale "+other))),
 			h.Ul(key(own, fate.Right, "right"), key("pale "+own, fate.SameSide, "called another "+own+" class"),
-				key("pale "+other, fate.OtherSide, "called "+map[bool]string{true: "an ", false: "a "}[seen]+other+" class")))
+				key("pale "+other, fate.OtherSide, "called "+either(seen, "an ", "a ")+other+" class")))
 	}
 	return g.Group{side(false, f.Unseen), side(true, f.Seen)}
 }

@@ -15,27 +15,45 @@ type Norm string
 // The norms.
 const (
 	Raw          Norm = "none"
-	UnitLength   Norm = "l2"     // each row to length 1
-	Standard     Norm = "std"    // each column to mean 0 and deviation 1
-	StandardUnit Norm = "std-l2" // the columns, and then the rows
+	UnitLength   Norm = "l2"      // each row to length 1
+	Standard     Norm = "std"     // each column to mean 0 and deviation 1
+	StandardUnit Norm = "std-l2"  // the columns, and then the rows
+	RootUnit     Norm = "sqrt-l2" // each value to its square root, keeping the sign, and then the rows
 )
 
 // Scaler applies a norm with what it learnt from training rows. The zero value changes nothing.
 type Scaler struct {
 	shift, gain []float32
-	unit        bool
+	root, unit  bool
 }
 
 // NewScaler takes shift off each row and multiplies by gain, and then scales to length 1 if unit is set.
-func NewScaler(shift, gain []float32, unit bool) Scaler { return Scaler{shift, gain, unit} }
+func NewScaler(shift, gain []float32, unit bool) Scaler {
+	return Scaler{shift: shift, gain: gain, unit: unit}
+}
+
+// byColumn does the step that treats each column alone, for x's columns from
+// first on. It returns out, or x itself if there is no such step.
+func (s Scaler) byColumn(first int, x, out []float32) []float32 {
+	switch {
+	case s.shift != nil:
+		linalg.Affine(x, s.shift[first:], s.gain[first:], out)
+	case s.root:
+		const signBit = 1 << 31
+		for j, v := range x {
+			bits := math.Float32bits(v)
+			root := float32(math.Sqrt(float64(math.Float32frombits(bits &^ signBit))))
+			out[j] = math.Float32frombits(math.Float32bits(root) | bits&signBit)
+		}
+	default:
+		return x
+	}
+	return out
+}
 
 // Apply writes the scaled row x to out.
 func (s Scaler) Apply(x, out []float32) {
-	if s.shift != nil {
-		linalg.Affine(x, s.shift, s.gain, out)
-		x = out
-	}
-	if s.unit {
+	if x = s.byColumn(0, x, out); s.unit {
 		linalg.Unit(x, out)
 	} else if s.shift == nil {
 		copy(out, x)
@@ -51,12 +69,7 @@ func (s Scaler) Gains(rows Rows) []float32 {
 	linalg.Ranges(rows.Len(), 512, func(from, to int) {
 		scratch := make([]float32, rows.Width())
 		for i := from; i < to; i++ {
-			x := rows.Row(i)
-			if s.shift != nil {
-				linalg.Affine(x, s.shift, s.gain, scratch)
-				x = scratch
-			}
-			gains[i] = linalg.Reciprocal[float32](linalg.Length(x))
+			gains[i] = linalg.Reciprocal[float32](linalg.Length(s.byColumn(0, rows.Row(i), scratch)))
 		}
 	})
 	return gains
@@ -64,16 +77,12 @@ func (s Scaler) Gains(rows Rows) []float32 {
 
 // ApplyFrom is Apply for the columns of x from first on, as many as out holds, given the row's gain.
 func (s Scaler) ApplyFrom(first int, x []float32, gain float32, out []float32) {
-	if x = x[first : first+len(out)]; s.shift != nil {
-		linalg.Affine(x, s.shift[first:], s.gain[first:], out)
-		x = out
-	}
-	linalg.Scale(gain, x, out)
+	linalg.Scale(gain, s.byColumn(first, x[first:first+len(out)], out), out)
 }
 
 // Rows returns the scaled rows. They are the same matrix if there is nothing to do.
 func (s Scaler) Rows(rows matrix.F32) matrix.F32 {
-	if s.shift == nil && !s.unit {
+	if s.norm() == Raw {
 		return rows
 	}
 	scaled := matrix.New[float32](rows.Rows, rows.Cols)
@@ -83,10 +92,23 @@ func (s Scaler) Rows(rows matrix.F32) matrix.F32 {
 	return scaled
 }
 
+func (s Scaler) norm() Norm {
+	switch {
+	case s.root:
+		return RootUnit
+	case s.shift != nil && s.unit:
+		return StandardUnit
+	case s.shift != nil:
+		return Standard
+	case s.unit:
+		return UnitLength
+	}
+	return Raw
+}
+
 // Save adds the scaler to a model's weights.
 func (s Scaler) Save(w Weights) {
-	norms := map[[2]bool]Norm{{false, false}: Raw, {false, true}: UnitLength, {true, false}: Standard, {true, true}: StandardUnit}
-	w.Values["norm"] = setting.Word(string(norms[[2]bool{s.shift != nil, s.unit}]))
+	w.Values["norm"] = setting.Word(string(s.norm()))
 	if s.shift != nil {
 		w.SetVector("shift", s.shift)
 		w.SetVector("gain", s.gain)
@@ -95,12 +117,12 @@ func (s Scaler) Save(w Weights) {
 
 // Scaler reads back what Scaler.Save wrote.
 func (s *Stored) Scaler() Scaler {
-	norm := Norm(s.Word("norm", string(Raw), string(UnitLength), string(Standard), string(StandardUnit)))
+	norm := Norm(s.Word("norm", string(Raw), string(UnitLength), string(Standard), string(StandardUnit), string(RootUnit)))
 	return norm.scaler(func() (shift, gain []float32) { return s.Vector("shift", s.Features), s.Vector("gain", s.Features) })
 }
 
 func (n Norm) scaler(standardise func() (shift, gain []float32)) Scaler {
-	s := Scaler{unit: n == UnitLength || n == StandardUnit}
+	s := Scaler{root: n == RootUnit, unit: n == UnitLength || n == StandardUnit || n == RootUnit}
 	if n == Standard || n == StandardUnit {
 		s.shift, s.gain = standardise()
 	}
@@ -160,6 +182,12 @@ func (p *Pool) poolColumns() *Columns {
 
 // UnlikeUnits reports whether the pool's columns are Unlike, so that every fold gets the same answer.
 func (t *Training) UnlikeUnits() bool { return t.pool.poolColumns().Unlike() }
+
+// NonNegative reports whether a sample of the pool's rows has no value below zero, as with counts or a ReLU's output.
+func (t *Training) NonNegative() bool {
+	const enough = 256
+	return !slices.ContainsFunc(Thin(t.pool.allRows(), enough), func(row int) bool { return slices.Min(t.features.Row(row)) < 0 })
+}
 
 // Unlike reports whether the columns look like measurements in different units,
 // or sit on large offsets, and not like the output of one network.

@@ -10,12 +10,12 @@ import (
 
 type model struct {
 	*space
-	described   matrix.F32 // the seen classes' descriptions
+	ruler       ruler
 	eta, lambda float64
 }
 
 func (m *model) Scorer(_ context.Context, candidates method.Candidates) (method.Scorer, error) {
-	mixtures, err := newMixer(m.described, candidates).mixtures(m.eta, m.lambda)
+	mixtures, err := newMixer(m.ruler, candidates).mixtures(m.eta, m.lambda)
 	if err != nil {
 		return nil, err
 	}
@@ -36,16 +36,18 @@ func (m *model) Weights() method.Weights {
 	}
 	w.SetVector("factor", triangle)
 	w.SetVector("centre", m.centre)
-	w.Tensors["means"], w.Tensors["described"] = m.means, m.described
+	w.Tensors["means"], w.Tensors["described"] = m.means, m.ruler.described
+	w.SetVector("relevance", m.ruler.relevance)
+	w.Values["power"] = setting.Number(m.ruler.power)
 	w.Values["eta"], w.Values["lambda"] = setting.Number(m.eta), setting.Number(m.lambda)
 	return w
 }
 
 func restore(s *method.Stored) method.Model {
 	m := &model{
-		space:     &space{scaler: s.Scaler(), centre: s.Vector("centre", s.Features)},
-		described: s.Matrix("described", s.Trained, s.Attributes),
-		eta:       s.Number("eta", 0, 1e6), lambda: s.Number("lambda", 1e-12, 1e6),
+		space: &space{scaler: s.Scaler(), centre: s.Vector("centre", s.Features)},
+		ruler: ruler{described: s.Matrix("described", s.Trained, s.Attributes), power: s.Number("power", dampingPower, 1), relevance: s.Vector("relevance", s.Attributes)},
+		eta:   s.Number("eta", 0, 1e6), lambda: s.Number("lambda", 1e-12, 1e6),
 	}
 	m.setMeans(s.Matrix("means", s.Trained, s.Features))
 	if triangle := s.Vector("factor", s.Features*(s.Features+1)/2); s.Err() == nil {

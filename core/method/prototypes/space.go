@@ -57,29 +57,58 @@ func (s *space) compare(rows matrix.F32) matrix.F32 {
 	return likeness
 }
 
+// An unseen class's prototype is a guess, and its cosine is corrected for that in three ways.
+const (
+	// It misses a part of the true mean, so its squared length is raised by this share of a seen mean's.
+	missedShare = 0.05
+	// A mixture of few means resembles their own rows too well, so with S seen classes it counts S/(S + fewClasses).
+	fewClasses = 4
+	// One that lies close to seen means is a hub, which attracts rows of every class.
+	// It loses hubWeight times its mean cosine with the two nearest.
+	hubWeight = 0.12
+)
+
 // prototypes are the candidates' directions, as multiples of the seen means.
 type prototypes struct {
 	candidates method.Candidates
 	own        []float32  // for each seen class, what scales its mean to length 1
 	mixed      matrix.F32 // a row for each unseen candidate
+	hubs       []float32  // and what is taken off its score
 }
 
 func (s *space) prototypes(candidates method.Candidates, mixtures matrix.F64) prototypes {
-	p := prototypes{candidates: candidates}
+	p, seen := prototypes{candidates: candidates}, float64(s.means.Rows)
 	for class := range s.means.Rows {
 		p.own = append(p.own, linalg.Reciprocal[float32](math.Sqrt(s.overlap.At(class, class))))
 	}
+	products, missed := linalg.Mul(mixtures, s.overlap), missedShare*linalg.Trace(s.overlap)/seen
 	mixtures = mixtures.Clone()
-	linalg.UnitRowsIn(mixtures, s.overlap)
+	for i := range mixtures.Rows {
+		length := math.Sqrt(max(0, linalg.Dot(mixtures.Row(i), products.Row(i))) + missed)
+		gain := linalg.Reciprocal[float64](length) * seen / (seen + fewClasses)
+		linalg.Scale(gain, mixtures.Row(i), mixtures.Row(i))
+		p.hubs = append(p.hubs, float32(hubWeight*gain*p.nearness(products.Row(i))))
+	}
 	p.mixed = matrix.Convert[float32](mixtures)
 	return p
 }
 
-// score writes the cosines.
+// nearness takes a vector's products with the seen means, and averages its two longest projections on them.
+func (p prototypes) nearness(products []float64) float64 {
+	var first, second float64
+	for class, product := range products {
+		projection := product * float64(p.own[class])
+		first, second = max(first, projection), max(second, min(first, projection))
+	}
+	return (first + second) / 2
+}
+
+// score writes the seen classes' cosines, and the unseen classes' corrected ones.
 func (p prototypes) score(scores, likeness matrix.F32) {
 	unseen := linalg.MulT(likeness, p.mixed)
 	for i := range scores.Rows {
 		out, seen, mixed := scores.Row(i), likeness.Row(i), unseen.Row(i)
+		linalg.Axpy(-1, p.hubs, mixed)
 		for candidate, class := range p.candidates.Trained {
 			if class == method.Untrained {
 				out[candidate], mixed = mixed[0], mixed[1:]

@@ -1,81 +1,41 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"time"
+	"unicode/utf8"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"gzsl/core/inert"
-	"gzsl/core/progress"
 	"gzsl/core/report"
-)
-
-const (
-	barSteps = 1000
-	// A job that is over sooner than this shows no bar.
-	barDelay = 250 * time.Millisecond
-	// Without a terminal, a network that is training writes a line this often.
-	logInterval = 30 * time.Second
 )
 
 // console keeps results, notes and the progress bar out of each other's way.
 type console struct {
-	stdout, stderr io.Writer
-	terminal       bool
-	started        time.Time
-	bar            *progressbar.ProgressBar
-	stage          string
-	drawn          time.Time
+	stdout, stderr                 io.Writer
+	stdoutTerminal, stderrTerminal bool
+	quietSince                     time.Time
+	bar                            *progressbar.ProgressBar
+	pace                           pace
 }
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-func newConsole(stdout, stderr io.Writer) *console {
-	return &console{stdout: stdout, stderr: stderr, terminal: isTerminal(stderr), started: time.Now()}
-}
-
-// showProgress is the progress hook. Errors in drawing are not worth stopping for.
-func (c *console) showProgress(u progress.Update) {
-	if !c.terminal && u.Losses != nil && time.Since(c.started) > logInterval && time.Since(c.drawn) > logInterval {
-		c.drawn = time.Now()
-		left := time.Since(c.started).Seconds() * (1 - u.Done) / max(u.Done, 1e-4)
-		c.say(fmt.Sprintf("%.0f%%, about %s left. %s", 100*u.Done, report.Duration(left), describe(u)))
+func newConsole(stdout, stderr io.Writer, stdoutTerminal, stderrTerminal bool) *console {
+	if stdoutTerminal { // CSV and JSON keep names exact, which is right for a file but could command a terminal
+		stdout = transform.NewWriter(stdout, runes.Map(func(r rune) rune {
+			if r != '\n' {
+				r, _ = utf8.DecodeRuneInString(inert.Line(string(r)))
+			}
+			return r
+		}))
 	}
-	if !c.terminal || time.Since(c.started) < barDelay || time.Since(c.drawn) < 80*time.Millisecond {
-		return
-	}
-	if c.drawn = time.Now(); c.bar == nil {
-		c.bar = progressbar.NewOptions(barSteps+1, progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetWidth(16),
-			progressbar.OptionSetPredictTime(true), progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionUseANSICodes(true))
-		c.stage = ""
-	}
-	if stage := describe(u); stage != c.stage {
-		c.stage = stage
-		columns, _, _ := term.GetSize(int(os.Stderr.Fd()))
-		c.bar.Describe(report.Shorten(inert.Line(stage), max(20, columns-42)))
-	}
-	_ = c.bar.Set(int(u.Done * barSteps))
-}
-
-func describe(u progress.Update) string {
-	for _, loss := range u.Losses {
-		u.Stage += fmt.Sprintf(", %s %.3g", loss.Name, loss.Value)
-	}
-	return u.Stage
-}
-
-func (c *console) clearProgress() {
-	if c.bar != nil {
-		_ = c.bar.Clear()
-		c.bar = nil
-	}
+	return &console{stdout: stdout, stderr: stderr, stdoutTerminal: stdoutTerminal, stderrTerminal: stderrTerminal, quietSince: time.Now()}
 }
 
 // say writes a line to standard error, where there is nobody to tell if that fails.
@@ -92,9 +52,9 @@ func (c *console) notes(notes []string) {
 
 // Write writes results.
 func (c *console) Write(p []byte) (int, error) {
-	if isTerminal(c.stdout) {
+	if c.stdoutTerminal {
 		c.clearProgress()
-		c.started = time.Now()
+		c.quietSince = time.Now()
 	}
 	return c.stdout.Write(p)
 }
@@ -104,4 +64,15 @@ func (c *console) print(output []byte, err error) error {
 		_, err = c.Write(output)
 	}
 	return err
+}
+
+// show prints a value as JSON, or laid out.
+func show[T any](a *app, format *choice, value T, layOut func(T) report.Document) error {
+	switch format.value {
+	case "json":
+		return a.print(report.JSON(value))
+	case "markdown":
+		return a.print([]byte(layOut(value).Markdown()), nil)
+	}
+	return a.print([]byte(layOut(value).Text()), nil)
 }

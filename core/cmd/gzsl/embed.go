@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,86 +12,14 @@ import (
 	"gzsl/core/embed"
 	"gzsl/core/example"
 	"gzsl/core/experiment"
-	"gzsl/core/model"
 	"gzsl/core/report"
 	"gzsl/core/result"
+	"gzsl/core/setting"
 	"gzsl/core/study"
 )
 
-// frontFlags put a joint embedding in front of the methods.
-type frontFlags struct {
-	embeddings []string
-	captions   string
-}
-
-func addFrontFlags(cmd *cobra.Command) *frontFlags {
-	f := &frontFlags{}
-	cmd.Flags().StringArrayVar(&f.embeddings, "embedding", nil, "put the trained embedding in `FILE` in front")
-	cmd.Flags().StringVar(&f.captions, "captions", "", "put an embedding in front, trained on the training rows' captions in `FILE` (or animals)")
-	return f
-}
-
-// kind is what a recipe says before any file is read.
-func (f *frontFlags) kind() string {
-	if f.embeddings == nil && f.captions != "" {
-		return result.FromCaptions
-	}
-	return ""
-}
-
-// lab returns a lab for DATA, and what recipes are to call its embeddings: one empty name if there are none.
-func (a *app) lab(ctx context.Context, f *frontFlags, data *dataFlags, args []string) (*experiment.Lab, *dataset.Dataset, []string, error) {
-	d, err := a.load(ctx, data, args)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	lab, names, needsCaptions := experiment.New(d, a.methods), []string{f.kind()}, f.captions != ""
-	for i, path := range f.embeddings {
-		e, err := openEmbedding(ctx, path)
-		if err != nil {
-			return nil, nil, nil, err
-		}
-		_, learnt := e.Overlap(d)
-		names, needsCaptions = append(names[:i], lab.UseEmbedding(e)), needsCaptions || learnt > 0 && data.files != nil && data.files.HasCaptions(ctx)
-	}
-	if needsCaptions {
-		err = a.useCaptions(ctx, lab, d, f.captions, data)
-	}
-	return lab, d, names, err
-}
-
-// useCaptions reads a file of captions, or with no name those among the data's files.
-func (a *app) useCaptions(ctx context.Context, lab *experiment.Lab, d *dataset.Dataset, path string, data *dataFlags) (err error) {
-	if path == example.Animals && data.files == nil && d.Name == example.Animals {
-		return lab.UseCaptions(example.DefaultWorld().Captions())
-	}
-	files := data.files
-	if path != "" {
-		if files, err = openFiles(ctx, path); err != nil {
-			return err
-		}
-	}
-	options, _ := data.options() // they were checked with the data
-	captions, guesses, err := files.Captions(ctx, d, options)
-	if a.guesses(guesses); err != nil {
-		return err
-	}
-	return lab.UseCaptions(captions)
-}
-
-func openEmbedding(ctx context.Context, path string) (*model.Embedding, error) {
-	file, err := oneFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return model.OpenEmbedding(ctx, file)
-}
-
 func (a *app) embedCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "embed", Short: "Train, apply and study a joint image-text embedding", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	cmd := &cobra.Command{Use: "embed", Short: "Train, apply and study a joint image-text embedding"}
 	cmd.AddCommand(a.resumable(a.embedTrainCommand()), a.embedApplyCommand(), a.resumable(a.embedStudyCommand()))
 	return cmd
 }
@@ -112,8 +38,8 @@ are optional. If they are a zero-shot dataset, only its training rows are traine
 		Args: needs("PAIRS"),
 	}
 	cmd.Flags().SortFlags = false
-	path := cmd.Flags().StringP("output", "o", "", "write the embedding to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("output"))
+	path := outputFlag(cmd, "write the embedding to `FILE`")
+	require(cmd, "output")
 	recipe, data := &recipeFlags{}, &dataFlags{}
 	cmd.Flags().StringArrayVar(&recipe.set, "set", nil, "fix a setting, as `KEY=VALUE` (gzsl methods embedding lists them)")
 	cmd.Flags().Uint64Var(&recipe.seed, "seed", 1, "seed `N`")
@@ -125,10 +51,10 @@ are optional. If they are a zero-shot dataset, only its training rows are traine
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		if *captions != "" {
-			args = append([]string{*captions}, args...)
+			args = append(args, *captions)
 		}
 		settings, err := recipe.settings([]string{embed.Name}, a.methods)
-		if err = cmp.Or(err, checkOutput(*path, args)); err != nil {
+		if err = cmp.Or(err, checkOutput(*path, slices.Concat(args, *unseenOf))); err != nil {
 			return err
 		}
 		if *unseenOf != nil {
@@ -142,7 +68,7 @@ are optional. If they are a zero-shot dataset, only its training rows are traine
 		if err != nil {
 			return err
 		}
-		e, err := experiment.TrainEmbedding(ctx, pairs, settings[embed.Name], *exclude, recipe.seed)
+		e, err := experiment.TrainEmbedding(ctx, pairs, setting.Values{}.With(settings[embed.Name]), *exclude, recipe.seed)
 		if err == nil {
 			err = writeFiles(ctx, bytesTo(*path, e.Encode()))
 		}
@@ -181,7 +107,7 @@ func (a *app) embedApplyCommand() *cobra.Command {
 		Example: "  gzsl embed apply animals.embedding.gzsl animals -o embedded.npz",
 		Args:    needs("FILE", "DATA"),
 	}
-	out, to, data := addLayoutFlags(cmd)
+	export, data := addExportFlags(cmd), addDataFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		e, err := openEmbedding(ctx, args[0])
@@ -199,8 +125,7 @@ func (a *app) embedApplyCommand() *cobra.Command {
 		if _, learnt := e.Overlap(d); learnt > 0 {
 			a.notes([]string{fmt.Sprintf("The embedding has seen %d of the training rows, so validation on the output will be too easy. compare and train, with --embedding, retrain it for that.", learnt)})
 		}
-		layout := cmp.Or(to.value, map[bool]string{true: "npz", false: "xlsa17"}[strings.EqualFold(filepath.Ext(*out), ".npz")])
-		return a.writeDataset(ctx, layouts[layout](embedded), *out, args)
+		return a.writeDataset(ctx, embedded, export, args)
 	}
 	return cmd
 }
@@ -219,7 +144,13 @@ difference and its spread over seeds. For an outside corpus, give --embedding on
 	c := a.addComparisonFlags(cmd, []string{"cdl", "fclswgan", "tfvaegan"}, 3)
 	sizes := cmd.Flags().IntSlice("sizes", []int{256, 512, 1024, 2048}, "`LIST` of the embedding's sizes")
 	cmd.MarkFlagsOneRequired("captions", "embedding")
+	cmd.MarkFlagsMutuallyExclusive("sizes", "embedding")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		for _, size := range *sizes { // now, and not after the runs without an embedding
+			if err := embed.Declaration().Check(setting.Values{"size": setting.Number(float64(size))}); err != nil {
+				return err
+			}
+		}
 		return a.compare(cmd.Context(), c, args, func(embeddings []string) []study.Front {
 			if !slices.Equal(embeddings, []string{result.FromCaptions}) {
 				return append([]study.Front{{}}, study.Fronts(embeddings)...)

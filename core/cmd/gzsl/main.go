@@ -7,11 +7,9 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -41,7 +39,7 @@ func main() {
 		os.Exit(exitInterrupted)
 	})
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(run(ctx, os.Args[1:], newConsole(os.Stdout, os.Stderr, isTerminal(os.Stdout), isTerminal(os.Stderr))))
 }
 
 // app is what every command shares.
@@ -50,12 +48,10 @@ type app struct {
 	methods catalog.Catalog
 }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{console: newConsole(stdout, stderr), methods: catalog.Standard()}
+func run(ctx context.Context, args []string, c *console) int {
+	a := &app{console: c, methods: catalog.Standard()}
 	root := a.rootCommand()
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	// Whatever fails before a command starts is a fault of usage.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
@@ -65,7 +61,6 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	cmd, err := root.ExecuteContextC(progress.With(ctx, a.showProgress))
 	a.clearProgress()
-	refusal, _ := errors.AsType[*fault.Error](err)
 	switch {
 	case err == nil:
 		return 0
@@ -77,7 +72,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.say("See " + cmd.CommandPath() + " --help.")
 		return exitBadUsage
 	}
-	if a.say("gzsl: " + err.Error()); refusal != nil && refusal.Kind == fault.Usage {
+	a.say("gzsl: " + err.Error())
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Kind == fault.Usage {
 		return exitBadUsage
 	}
 	return exitBadInput
@@ -97,46 +93,13 @@ Settings and the seen-class penalty are chosen on validation classes, never on t
 	cobra.EnableCommandSorting = false
 	root.AddCommand(a.resumable(a.compareCommand()), a.resumable(a.trainCommand()), a.evaluateCommand(), a.predictCommand(), a.inspectCommand(),
 		a.convertCommand(), a.embedCommand(), a.reportCommand(), a.methodsCommand(), a.versionCommand())
-	return root
-}
-
-func usage(cause, cure string) error { return fault.New(cause).Of(fault.Usage).Fix(cure) }
-
-// needs checks the number of arguments, and names those that are missing.
-func needs(names ...string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) < len(names) {
-			return errors.New("missing " + strings.Join(names[len(args):], " and "))
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.InitDefaultCompletionCmd()
+	for _, group := range root.Commands() {
+		if group.HasSubCommands() { // left alone, a group answers an unknown command with its help and success
+			group.Args, group.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
-		return nil
 	}
-}
-
-// complete offers a flag's values to the shell.
-func complete(cmd *cobra.Command, flag string, values ...string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-// formatFlag adds --format. The first format is the default.
-func formatFlag(cmd *cobra.Command, formats ...string) *choice {
-	c := &choice{value: formats[0], allowed: formats}
-	cmd.Flags().Var(c, "format", "output: "+strings.Join(formats, ", "))
-	complete(cmd, "format", formats...)
-	return c
-}
-
-// choice is a flag with a fixed set of values.
-type choice struct {
-	value   string
-	allowed []string
-}
-
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return "NAME" }
-
-func (c *choice) Set(value string) error {
-	if c.value = strings.ToLower(value); !slices.Contains(c.allowed, c.value) {
-		return errors.New("use one of: " + strings.Join(c.allowed, ", "))
-	}
-	return nil
+	return root
 }

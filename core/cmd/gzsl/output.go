@@ -54,6 +54,16 @@ func isAmong(file os.FileInfo, inputs []string) bool {
 	return false
 }
 
+// samePlace reports whether two paths, which need not exist yet, name one file.
+func samePlace(a, b string) bool {
+	same := func(a, b string) bool {
+		first, _ := os.Stat(a)
+		second, _ := os.Stat(b)
+		return os.SameFile(first, second)
+	}
+	return same(a, b) || filepath.Base(a) == filepath.Base(b) && same(filepath.Dir(a), filepath.Dir(b))
+}
+
 func cannotWrite(path string, err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err
@@ -91,10 +101,10 @@ func writeFiles(ctx context.Context, outputs ...output) error {
 		existing, _ := os.Stat(o.path)
 		if existing != nil && !existing.Mode().IsRegular() { // a pipe or a device is written, not replaced
 			file, err := os.OpenFile(o.path, os.O_WRONLY, 0)
-			if err == nil {
-				err = errors.Join(o.write(file), file.Close())
-			}
 			if err != nil {
+				return cannotWrite(o.path, err)
+			}
+			if err := cmp.Or(o.write(file), file.Close()); err != nil {
 				return err
 			}
 			continue

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -33,11 +34,12 @@ func addRecipeFlags(cmd *cobra.Command, setUsage string) *recipeFlags {
 }
 
 // recipes returns a checked recipe for each method.
-func (f *recipeFlags) recipes(names []string, embedding string, methods catalog.Catalog) (recipes []result.Recipe, err error) {
+func (f *recipeFlags) recipes(names []string, embedding string, methods catalog.Catalog) ([]result.Recipe, error) {
 	settings, err := f.settings(names, methods)
 	if err != nil {
 		return nil, err
 	}
+	var recipes []result.Recipe
 	used := map[string]bool{}
 	for _, name := range names {
 		r := result.Recipe{Method: name, Settings: settings, Protocol: result.Protocol(strings.ToLower(f.protocol)), Preset: strings.ToLower(f.preset), Seed: f.seed, Embedding: embedding}
@@ -88,8 +90,11 @@ func (f *recipeFlags) settings(names []string, methods catalog.Catalog) (map[str
 			}
 			settings[owner], taken = settings[owner].With(setting.Values{key: value}), true
 		}
-		if !taken {
-			return nil, unknown
+		if refusal, ok := errors.AsType[*fault.Error](unknown); ok && !taken {
+			if len(owners) > 1 {
+				return nil, usage("none of the methods has a setting "+fault.Quote(key), "gzsl methods NAME lists a method's settings.")
+			}
+			return nil, refusal.Fix(refusal.Cure + " Another method's is set as METHOD.KEY=VALUE.")
 		}
 	}
 	return settings, nil

@@ -117,3 +117,9 @@ func TestEvaluateRefusesAnotherSplit(t *testing.T) {
 	_, err = experiment.Evaluate(t.Context(), m, testkit.Must(dataset.New(parts)))
 	testkit.Refused(t, err, "another split")
 }
+
+// Without a penalty, nothing would make up for unseen classes that all score too low.
+func TestPrototypesRecognisesUnseenClassesWithoutAPenalty(t *testing.T) {
+	r := run(t, experiment.New(animals(), catalog.Standard()), paper("prototypes", nil))
+	atLeast(t, "H", r.H, 50)
+}

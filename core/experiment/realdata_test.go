@@ -1,11 +1,15 @@
 package experiment_test
 
 import (
+	"math"
 	"testing"
 
 	"gzsl/core/catalog"
+	"gzsl/core/dataset"
 	"gzsl/core/experiment"
+	"gzsl/core/internal/linalg"
 	"gzsl/core/result"
+	"gzsl/core/seed"
 	"gzsl/core/setting"
 	"gzsl/core/testkit"
 )
@@ -56,10 +60,32 @@ func TestPresetOnCUB(t *testing.T) {
 	}
 }
 
+// The floors are half a point under the figures in docs/prototypes.md.
+func TestPrototypesOnRealData(t *testing.T) {
+	for name, floor := range map[string]float64{"CUB": 60.6, "FLO": 63.6, "aPascal-VOC07": 48.5, "CUB50-captions": 62.7} {
+		atLeast(t, "the mean H on "+name, meanH(t, realLab(t, name), result.Recipe{Method: "prototypes"}, 3), floor)
+	}
+}
+
+func TestPrototypesIgnoresUnitsAndOffsets(t *testing.T) {
+	d, recipe := load(t, testkit.RealData(t, "CUB")), result.Recipe{Method: "prototypes"}
+	parts, rng := d.Parts, seed.Stream(1, "units")
+	parts.Features = d.Features.Clone()
+	offsets, units := make([]float32, d.Features.Cols), make([]float32, d.Features.Cols)
+	for j := range units {
+		offsets[j], units[j] = float32(100*rng.NormFloat64()), float32(math.Pow(10, 5*rng.Float64()-2))
+	}
+	for i := range parts.Features.Rows {
+		linalg.Affine(parts.Features.Row(i), offsets, units, parts.Features.Row(i))
+	}
+	plain := meanH(t, experiment.New(d, catalog.Standard()), recipe, 3)
+	rescaled := meanH(t, experiment.New(testkit.Must(dataset.New(parts)), catalog.Standard()), recipe, 3)
+	t.Logf("the mean H is %.2f, and %.2f in other units", 100*plain, 100*rescaled)
+	atLeast(t, "the mean H in other units", rescaled, 100*plain-1)
+}
+
 func TestDefaultsOnRealData(t *testing.T) {
-	atLeast(t, "prototypes on FLO", meanH(t, realLab(t, "FLO"), result.Recipe{Method: "prototypes"}, 1), 59)
 	lab, best := realLab(t, "CUB"), 0.0
-	atLeast(t, "prototypes on CUB", meanH(t, lab, result.Recipe{Method: "prototypes"}, 1), 57.5)
 	atLeast(t, "ESZSL on CUB", meanH(t, lab, result.Recipe{Method: "eszsl"}, 1), 44)
 	for _, combiner := range catalog.Standard().Combiners {
 		r := run(t, lab, result.Recipe{Method: combiner.Name, Seed: 1})

@@ -46,7 +46,7 @@ func (l *layout) search(ctx context.Context, d method.Definition, folds []*fold,
 		}
 		s.Offer = func(values setting.Values, scores matrix.F32) float64 {
 			v := f.judge(scores)
-			verdicts := append(earlier[values.String()], v)
+			verdicts := slices.Concat(earlier[values.String()], []verdict{v})
 			penalty, merit := combine(verdicts)
 			if i > 0 {
 				earlier[values.String()] = verdicts

@@ -116,7 +116,7 @@ func TestScoresMatchTheDocumentedSteps(t *testing.T) {
 				projections = append(projections, along(guess, means.RawRowView(other)))
 			}
 			slices.Sort(projections)
-			want = append(want, (along(guess, z)-0.12*floats.Sum(projections[seen:])/2)/math.Sqrt(square)*seen/(seen+4))
+			want = append(want, 0.12+(along(guess, z)-0.12*floats.Sum(projections[seen:])/2)/math.Sqrt(square)*seen/(seen+4))
 		}
 	}
 	testkit.Near(t, "scores", testkit.Must(method.Score(t.Context(), fitted, training.Candidates, rows)).Data, want, 2e-5)

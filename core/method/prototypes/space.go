@@ -64,7 +64,8 @@ const (
 	// A mixture of few means resembles their own rows too well, so with S seen classes it counts S/(S + fewClasses).
 	fewClasses = 4
 	// One that lies close to seen means is a hub, which attracts rows of every class.
-	// It loses hubWeight times its mean cosine with the two nearest.
+	// So each gains hubWeight times its cosine distance from the two nearest. A loss
+	// for nearness would rank alike, but would sink them all where there is no penalty.
 	hubWeight = 0.12
 )
 
@@ -73,7 +74,7 @@ type prototypes struct {
 	candidates method.Candidates
 	own        []float32  // for each seen class, what scales its mean to length 1
 	mixed      matrix.F32 // a row for each unseen candidate
-	hubs       []float32  // and what is taken off its score
+	bonuses    []float32  // and what is added to its score
 }
 
 func (s *space) prototypes(candidates method.Candidates, mixtures matrix.F64) prototypes {
@@ -87,7 +88,7 @@ func (s *space) prototypes(candidates method.Candidates, mixtures matrix.F64) pr
 		length := math.Sqrt(max(0, linalg.Dot(mixtures.Row(i), products.Row(i))) + missed)
 		gain := linalg.Reciprocal[float64](length) * seen / (seen + fewClasses)
 		linalg.Scale(gain, mixtures.Row(i), mixtures.Row(i))
-		p.hubs = append(p.hubs, float32(hubWeight*gain*p.nearness(products.Row(i))))
+		p.bonuses = append(p.bonuses, float32(hubWeight*(1-gain*p.nearness(products.Row(i)))))
 	}
 	p.mixed = matrix.Convert[float32](mixtures)
 	return p
@@ -108,7 +109,7 @@ func (p prototypes) score(scores, likeness matrix.F32) {
 	unseen := linalg.MulT(likeness, p.mixed)
 	for i := range scores.Rows {
 		out, seen, mixed := scores.Row(i), likeness.Row(i), unseen.Row(i)
-		linalg.Axpy(-1, p.hubs, mixed)
+		linalg.Axpy(1, p.bonuses, mixed)
 		for candidate, class := range p.candidates.Trained {
 			if class == method.Untrained {
 				out[candidate], mixed = mixed[0], mixed[1:]

@@ -32,6 +32,7 @@ type fit struct {
 	figures *result.Figures
 }
 
+// fitMethod returns a kept fit if there is one, and else trains and keeps it.
 func (l *Lab) fitMethod(ctx context.Context, r result.Recipe) (*fit, error) {
 	d, err := l.catalog.Method(r.Method)
 	if err != nil {
@@ -135,6 +136,7 @@ func (f *fit) metaCalibration() metric.Calibration {
 	return c
 }
 
+// fitCombiner fits the members, and then the rule that joins their scores on the meta set.
 func (l *Lab) fitCombiner(ctx context.Context, r result.Recipe) (*fit, error) {
 	d, _ := l.catalog.Combiner(r.Method)
 	names, err := Members(r, l.catalog)

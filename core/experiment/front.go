@@ -4,18 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"gzsl/core/dataset"
 	"gzsl/core/embed"
 	"gzsl/core/fault"
-	"gzsl/core/matrix"
 	"gzsl/core/method"
 	"gzsl/core/model"
 	"gzsl/core/progress"
 	"gzsl/core/result"
 	"gzsl/core/setting"
-	"gzsl/core/version"
 )
 
 // UseCaptions gives the lab captions for the dataset's rows. Only those of the
@@ -74,9 +71,11 @@ func (l *Lab) newFront(r result.Recipe) (front, error) {
 		}
 		return retrain(ctx, t, final)
 	}
-	if f.notes = append(f.notes, "No filter kept unseen classes out of the embedding's pairs."); len(e.Excluded) > 0 {
-		f.notes[len(f.notes)-1] = fmt.Sprintf("The embedding's pairs were filtered: %s naming %s were left out.", fault.Count(e.ExcludedImages, "image"), dataset.List(e.Excluded))
+	filter := "No filter kept unseen classes out of the embedding's pairs."
+	if len(e.Excluded) > 0 {
+		filter = fmt.Sprintf("The embedding's pairs were filtered: %s naming %s were left out.", fault.Count(e.ExcludedImages, "image"), dataset.List(e.Excluded))
 	}
+	f.notes = append(f.notes, filter)
 	return f, nil
 }
 
@@ -104,8 +103,11 @@ func (l *layout) prepare(ctx context.Context, f *fold) (context.Context, error) 
 		return ctx, nil
 	}
 	share, stage := 0.05, "Embedding"
-	if l.front.retrains {
-		share, stage = 0.6, map[bool]string{true: "Embedding: training on all rows", false: "Embedding: training without the validation classes"}[f == l.final]
+	switch {
+	case l.front.retrains && f == l.final:
+		share, stage = 0.6, "Embedding: training on all rows"
+	case l.front.retrains:
+		share, stage = 0.6, "Embedding: training without the validation classes"
 	}
 	own := progress.Stage(progress.Span(ctx, 0, share), stage)
 	branch, err := l.front.branch(own, f.train, f == l.final)
@@ -119,61 +121,4 @@ func (l *layout) prepare(ctx context.Context, f *fold) (context.Context, error) 
 		f.rows, f.withSample = method.PickRows(validation, method.Sequence(f.rows.Len())), method.PickRows(validation, method.Sequence(validation.Rows))
 	}
 	return progress.Span(ctx, share, 1), err
-}
-
-// TrainEmbedding learns an embedding from pairs, without the images whose
-// captions name an excluded class, and measures it on held-out images.
-func TrainEmbedding(ctx context.Context, p dataset.Pairs, given setting.Values, exclude []string, seed uint64) (*model.Embedding, error) {
-	if err := embed.Declaration().Check(given); err != nil {
-		return nil, err
-	}
-	settings := embed.NewSettings(given, p.Images.Cols)
-	e := &model.Embedding{EmbeddingCard: result.EmbeddingCard{
-		Name: p.Name, Features: p.Images.Cols, Size: settings.Size, Settings: given, Seed: seed, Excluded: exclude, Version: version.String(),
-		Text: map[bool]string{true: "tf-idf", false: "vectors"}[p.Captions.Texts != nil],
-	}}
-	if len(p.Test) == 0 {
-		p.Train, p.Test = embed.HoldOut(p.Train, seed, "test images")
-	}
-	var err error
-	if len(exclude) > 0 {
-		if p, e.ExcludedImages, err = embed.Exclude(p, exclude); err != nil {
-			return nil, err
-		}
-	}
-	hashes := dataset.RowHashes(p.Images)
-	identity := fmt.Sprint(hashes, p.Captions.Fingerprint(), p.Labels, p.Train, p.Validation)
-	if settings.StopEarly { // as for any method: choose on validation, and then learn from those images too
-		search := p
-		search.Test = nil
-		trial, err := embed.Train(progress.Stage(progress.Span(ctx, 0, 0.65), "Embedding: validating"), search, settings, seed, identity)
-		if err != nil {
-			return nil, err
-		}
-		ctx, settings.Epochs, settings.StopEarly = progress.Span(ctx, 0.65, 1), trial.Epochs, false
-	}
-	p.Train, p.Validation = slices.Concat(p.Train, p.Validation), nil
-	trained, err := embed.Train(progress.Stage(ctx, "Embedding: training on all images"), p, settings, seed, identity)
-	e.Branch, e.Recall, e.Epochs, e.TrainImages = trained.Branch, trained.Recall, trained.Epochs, len(trained.Images)
-	for _, image := range trained.Images {
-		e.Learnt = append(e.Learnt, hashes[image])
-	}
-	return e, err
-}
-
-// Embedded returns the dataset with its features embedded.
-func Embedded(ctx context.Context, e *model.Embedding, d *dataset.Dataset) (*dataset.Dataset, error) {
-	if err := e.CheckFor(d); err != nil {
-		return nil, err
-	}
-	parts := d.Parts
-	parts.Features, parts.FeatureNames = matrix.New[float32](d.Features.Rows, e.Branch.Size()), nil
-	for first := 0; first < d.Features.Rows; first += method.BatchRows {
-		if err := progress.Report(progress.Stage(ctx, "Embedding"), first, d.Features.Rows); err != nil {
-			return nil, err
-		}
-		last := min(first+method.BatchRows, d.Features.Rows)
-		parts.Features.Span(first, last).CopyFrom(e.Branch.Apply(d.Features.Span(first, last)))
-	}
-	return dataset.New(parts)
 }

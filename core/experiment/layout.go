@@ -45,33 +45,13 @@ type fold struct {
 
 func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64, front front) *layout {
 	l := &layout{data: d, protocol: protocol, front: front}
-	seen := d.SeenClasses()
 	groups := classGroups(d, protocol, from)
-	rng, byClass := seed.Stream(from, "validation rows"), d.ByClass(d.Train)
-	most := max(rowsPerClass, rowsInAll/len(seen))
-
-	// A cell for each group's kept rows, and a last for all the held-out rows.
-	cells, heldCell := make([][]int, len(groups)+1), len(groups)
-	held, capped := make([][]int, len(groups)), make([][]int, len(groups))
-	for _, class := range seen {
-		g := slices.IndexFunc(groups, func(group []int) bool { return slices.Contains(group, class) })
-		out := dataset.HoldOut(rng, byClass[class], heldShare)
-		all := seed.Shuffle(rng, slices.Clone(byClass[class]))
-		held[g], capped[g] = append(held[g], out[:min(most, len(out))]...), append(capped[g], all[:min(most, len(all))]...)
-		slices.Sort(out)
-		for _, row := range byClass[class] {
-			cell := g
-			if _, isHeld := slices.BinarySearch(out, row); isHeld && (protocol == result.Calibrated || g > 0) {
-				cell = heldCell
-			}
-			cells[cell] = append(cells[cell], row)
-		}
-	}
+	cells, held, capped := divideRows(d, protocol, groups, from)
 	pool := method.NewPool(d.Features, d.Labels, d.Classes.Unit(), cells, from)
 	pool.Identity = d.Summary.Whole + string(protocol)
 	l.final = &fold{train: pool.Training(method.Sequence(len(cells)), method.Sequence(len(d.Seen)))}
 
-	candidates := slices.Sorted(slices.Values(seen))
+	candidates := slices.Sorted(slices.Values(d.SeenClasses()))
 	newFold := func(trainCells, rows []int) *fold {
 		slices.Sort(rows)
 		f := &fold{train: pool.Training(trainCells, candidates), rows: method.PickRows(d.Features, rows)}
@@ -91,9 +71,34 @@ func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64, front 
 		l.folds = l.folds[:1]
 	}
 	if protocol == result.Paper {
-		l.published = newFold([]int{1, heldCell}, slices.Clone(cells[0]))
+		l.published = newFold([]int{1, len(cells) - 1}, slices.Clone(cells[0]))
 	}
 	return l
+}
+
+// divideRows returns a cell of each group's kept rows, and a last of all the held-out rows.
+// A group is validated on its held rows where it plays seen, and on its capped rows where it plays unseen.
+func divideRows(d *dataset.Dataset, protocol result.Protocol, groups [][]int, from uint64) (cells, held, capped [][]int) {
+	rng, byClass := seed.Stream(from, "validation rows"), d.ByClass(d.Train)
+	seen := d.SeenClasses()
+	most := max(rowsPerClass, rowsInAll/len(seen))
+	heldCell := len(groups)
+	cells, held, capped = make([][]int, heldCell+1), make([][]int, len(groups)), make([][]int, len(groups))
+	for _, class := range seen {
+		g := slices.IndexFunc(groups, func(group []int) bool { return slices.Contains(group, class) })
+		out := dataset.HoldOut(rng, byClass[class], heldShare)
+		all := seed.Shuffle(rng, slices.Clone(byClass[class]))
+		held[g], capped[g] = append(held[g], out[:min(most, len(out))]...), append(capped[g], all[:min(most, len(all))]...)
+		slices.Sort(out)
+		for _, row := range byClass[class] {
+			cell := g
+			if _, isHeld := slices.BinarySearch(out, row); isHeld && (protocol == result.Calibrated || g > 0) {
+				cell = heldCell
+			}
+			cells[cell] = append(cells[cell], row)
+		}
+	}
+	return cells, held, capped
 }
 
 // classGroups returns each fold's unseen classes, and last those that are always trained on.

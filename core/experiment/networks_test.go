@@ -49,6 +49,9 @@ func train(t *testing.T, lab *experiment.Lab, r result.Recipe) (*model.Model, re
 }
 
 func TestEmbeddingTravelsInsideAnyModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains many networks")
+	}
 	lab, d := captionedLab(smallWorld().Captions()), testkit.Must(dataset.New(smallWorld().Parts()))
 	for _, name := range catalog.Standard().Names() {
 		m, want := train(t, lab, behindCaptions(name))
@@ -106,6 +109,9 @@ func (s *memoryStore) Save(key string, r io.Reader) { s.saved[key] = testkit.Mus
 func (s *memoryStore) Resumed(int)                  { s.resumed++ }
 
 func TestInterruptedRunsResumeToTheSameModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains many networks")
+	}
 	published := setting.Values{"size": setting.Word("paper"), "benchmark": setting.Word("cub"), "hidden": setting.Number(8), "samples": setting.Number(40), "epochs": setting.Number(6)}
 	for _, r := range []result.Recipe{behindCaptions("fclswgan"), {Method: "tfvaegan"}, {Method: "tfvaegan", Settings: map[string]setting.Values{"tfvaegan": published}}} {
 		r.Settings = map[string]setting.Values{"embedding": smallEmbedding, r.Method: setting.Values{"hidden": setting.Number(16)}.With(r.Settings[r.Method])}

@@ -96,6 +96,7 @@ func (f *fold) judge(scores matrix.F32) verdict {
 	return v
 }
 
+// combine returns the penalty at which the folds' mean H peaks, and that H. Without seen rows the merit is their mean ZSL accuracy.
 func combine(verdicts []verdict) (penalty, merit float64) {
 	var curves []metric.Curve
 	for _, v := range verdicts {

@@ -17,6 +17,8 @@ BUILD := $(shell find go.mod core ui wasm public -type f ! -name '*_test.go' ! -
 FLAGS := -ldflags '-s -w -X gzsl/core/version.build=$(BUILD)'
 WASM := GOOS=js GOARCH=wasm
 GOROOT_WASM = $$(go env GOROOT)/lib/wasm
+# What computes and what reads files. The rest is the same on any platform, and slow under wasm.
+WASM_TESTS ?= $(addprefix ./core/,internal/... matrix metric method/... ensemble embed format/... intake model)
 
 .PHONY: all cli site run install dist docs notices test test-native test-wasm race fuzz lint bench clean
 
@@ -61,7 +63,7 @@ test-wasm:
 ifeq ($(CI)$(shell command -v node),)
 	@echo "Skipping the tests under wasm: they need Node.js, which was not found."
 else
-	$(WASM) go test -short -exec "env -i 'PATH=$$PATH' bash '$(GOROOT_WASM)/go_js_wasm_exec'" $$(go list ./core/... | grep -v -e /cmd/ -e /bench)
+	$(WASM) go test -short -exec "env -i 'PATH=$$PATH' bash '$(GOROOT_WASM)/go_js_wasm_exec'" $(WASM_TESTS)
 endif
 
 # The detector cannot see into vector instructions, and needs a C compiler.

@@ -111,7 +111,7 @@ func Settings(methods []setting.Method) Document {
 // Unset says what happens to a setting that is not given.
 func Unset(s setting.Setting) string {
 	grid := func(values []setting.Value) string {
-		if len(values) > 4 {
+		if len(values) > 8 {
 			return fmt.Sprintf("%d values from %s to %s", len(values), values[0], values[len(values)-1])
 		}
 		return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ")

@@ -10,9 +10,9 @@
 package generative
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"gzsl/core/method"
 	"gzsl/core/setting"
@@ -131,13 +131,23 @@ func fromValues(v setting.Values) Settings {
 	return Settings{Paper: v.Word("size") == "paper", Benchmark: v.Word("benchmark"), Hidden: v.Int("hidden"), Epochs: v.Int("epochs"), Rate: v.Number("rate"), Beta: v.Number("beta"), Samples: v.Int("samples")}
 }
 
-const defaultBenchmark = "flo"
+const noBenchmark = "none"
+
+// benchmarkOf returns the first of the names that is a benchmark's, or else FLO.
+func benchmarkOf(names ...string) string {
+	for _, name := range names {
+		if slices.Contains(setting.Presets(), name) {
+			return name
+		}
+	}
+	return "flo"
+}
 
 func (n network) definition(betaLabel string) method.Definition {
 	n.Family = "Generative"
 	n.Settings = []setting.Setting{
 		{Name: "size", Label: "Size", Help: "quick takes seconds. paper is the published architecture, takes hours, and changes the defaults below.", Default: setting.Word("quick"), Choices: []string{"quick", "paper"}},
-		{Name: "benchmark", Label: "Published constants", Help: "Whose to take at the paper size. A preset sets it.", Default: setting.Word(defaultBenchmark), Choices: setting.Presets()},
+		{Name: "benchmark", Label: "Published constants", Help: "Whose to take at the paper size: the preset's, or else flo. The quick size takes none.", Default: setting.Word(noBenchmark), Choices: append([]string{noBenchmark}, setting.Presets()...)},
 		{Name: "hidden", Label: "Hidden units", Help: "In each network.", Default: setting.Number(256), Min: 2, Max: 8192, Whole: true},
 		{Name: "epochs", Label: "Epochs", Help: "Passes over the training rows.", Default: setting.Number(10), Min: 1, Max: 10000, Whole: true, Stopping: true},
 		{Name: "rate", Label: "Learning rate", Help: "Adam's.", Default: setting.Number(n.quick.rate), Min: 1e-9, Max: 1e6},
@@ -154,7 +164,7 @@ func (n network) publishedValues(preset string, given setting.Values) setting.Va
 	if given.Word("size") != "paper" {
 		return nil
 	}
-	benchmark := cmp.Or(given.Word("benchmark"), preset, defaultBenchmark)
+	benchmark := benchmarkOf(given.Word("benchmark"), preset)
 	c := n.published[benchmark]
 	return setting.Values{
 		"benchmark": setting.Word(benchmark), "hidden": setting.Number(4096),

@@ -1,7 +1,6 @@
 package generative
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -36,7 +35,7 @@ type session struct {
 func (n network) begin(ctx context.Context, settings Settings, t *method.Training) (s *session, err error) {
 	s = &session{plan: plan{Settings: settings, constants: n.quick}, network: n, train: t}
 	if settings.Paper {
-		s.constants, s.space = n.published[cmp.Or(settings.Benchmark, defaultBenchmark)], publishedSpace(t)
+		s.constants, s.space = n.published[benchmarkOf(settings.Benchmark)], publishedSpace(t)
 	} else if s.space, err = quickSpace(progress.Span(ctx, 0, 0.6), t); err != nil {
 		return nil, err
 	}

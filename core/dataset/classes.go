@@ -75,9 +75,9 @@ func (c Classes) twins() (notes []string) {
 // List quotes the first few names, for a message.
 func List(names []string) string {
 	const shown = 6
-	quoted := make([]string, min(len(names), shown))
-	for i := range quoted {
-		quoted[i] = fault.Quote(names[i])
+	var quoted []string
+	for _, name := range names[:min(len(names), shown)] {
+		quoted = append(quoted, fault.Quote(name))
 	}
 	if len(names) > shown {
 		quoted = append(quoted, fmt.Sprint(len(names)-shown, " more"))

@@ -14,11 +14,14 @@ import (
 // classTable is the classes, and the ways that files may refer to them.
 type classTable struct {
 	dataset.Classes
-	source   *item
-	nameless bool
-	byName   *index
-	byID     *index   // the classes' numbers, if they have any
-	unseen   []string // those described in a table of the unseen
+	source *item
+	byName *index
+	byID   *index   // the classes' numbers, if they have any
+	unseen []string // those described in a table of the unseen
+
+	nameless   bool
+	listed     bool // the names come from a list of their own
+	positional bool // labels go by byID alone
 }
 
 func (s *samples) distinctLabels() []string {
@@ -42,12 +45,31 @@ func (r *reading) readClasses(s *samples) (*classTable, error) {
 		return nil, c.source.blame(fault.New("the labels are names, but the descriptions have none").
 			Fix("Add a first column of class names, or a list classes.txt in the same order."))
 	}
-	if c.byName = newIndex(c.Names); !slices.ContainsFunc(labelled, func(label string) bool { return c.find(label) >= 0 }) {
-		if err := r.numberClasses(s, c, labelled); err != nil {
-			return nil, err
-		}
+	c.byName = newIndex(c.Names)
+	positional, err := r.arePositions(s.batches[0].labels, c, labelled)
+	if err == nil && positional {
+		err = r.numberClasses(s, c, labelled)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return c, c.edit(r.options.Edits)
+}
+
+// arePositions reports whether the labels are places in a list of the classes, whose names may be numbers too.
+func (r *reading) arePositions(it *item, c *classTable, labelled []string) (bool, error) {
+	if !slices.ContainsFunc(labelled, func(label string) bool { return c.find(label) >= 0 }) {
+		return true, nil
+	}
+	if !c.listed || c.byID != nil || it.isText() || !every(labelled, isWhole) {
+		return false, nil
+	}
+	values, _ := it.wholeNumbers(labelled)
+	if lowest := slices.Min(values); lowest < 0 || slices.Max(values)-min(lowest, 1) >= len(c.Names) {
+		return false, nil
+	}
+	way, err := r.decide("labels.meaning", "positions", []string{"positions", "names"}, "Some of the classes have numbers for names. The labels are their")
+	return way == "positions", err
 }
 
 func (c *classTable) edit(edits []survey.Edit) error {
@@ -132,7 +154,7 @@ func (r *reading) numberClasses(s *samples, c *classTable, labelled []string) er
 			return err
 		}
 	}
-	if c.byID = listed.byID; c.nameless {
+	if c.byID, c.positional = listed.byID, true; c.nameless {
 		c.Names, c.byName = c.byID.names, c.byID
 	}
 	if listed.names == nil || slices.Equal(listed.names, c.Names) {
@@ -172,6 +194,14 @@ func (c *classTable) find(entry string) int {
 	return c.byID.find(entry)
 }
 
+// findLabel is find, but labels that were taken for positions are never names.
+func (c *classTable) findLabel(entry string) int {
+	if c.positional {
+		return c.byID.find(entry)
+	}
+	return c.find(entry)
+}
+
 func (r *reading) joinLabels(s *samples, c *classTable) ([]int, error) {
 	joined, found := make([]int, 0, s.rows), map[string]int{}
 	var respelt []string
@@ -179,7 +209,7 @@ func (r *reading) joinLabels(s *samples, c *classTable) ([]int, error) {
 		for row, entry := range b.entries {
 			class, known := found[entry]
 			if !known {
-				if class = c.find(entry); class < 0 {
+				if class = c.findLabel(entry); class < 0 {
 					return nil, b.labels.blameRow(b.lines[row], c.undescribed(entry, b.entries))
 				}
 				if found[entry] = class; !isWhole(entry) && clean(entry) != c.Names[class] {

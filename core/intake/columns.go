@@ -25,13 +25,13 @@ func (r *reading) listSheet(s *sheet) {
 		case len(s.Columns) == 1 && heading == "" || r.modelColumns.find(heading) >= 0:
 			return false
 		case s.Columns[j].Kind == table.Vectors:
-			return series != ""
+			return series != "" || guess.kind == labels
 		case s.isIndex(j):
 			return true
 		case guess.kind == rowList:
 			return named.kind != descriptions || wordsOf(heading).has("seen", "unseen")
 		case named.kind == descriptions:
-			return (guess.kind == labels || guess.kind == ids) && s.isWhole(j) && (j < 2 || nearEnd(j) && s.isDistinct(j))
+			return (guess.kind == labels || guess.kind == ids) && s.canName(j) && (j < 2 || nearEnd(j) && s.isDistinct(j))
 		case guess.kind != "":
 			return nearEnd(j) && (s.isWhole(j) || len(heading) > 1)
 		case !s.HasHeader:

@@ -182,7 +182,7 @@ func (r *reading) nameFromLists(c *classTable, labelled []string) error {
 	if err != nil {
 		return err
 	}
-	c.Names, c.byID, c.nameless = listed.names, listed.byID, listed.names == nil
+	c.Names, c.byID, c.nameless, c.listed = listed.names, listed.byID, listed.names == nil, listed.names != nil
 	count := len(c.Names)
 	if c.nameless {
 		count = len(labelled)

@@ -176,3 +176,8 @@ func (s *sheet) isOneLineList() bool {
 	k := s.named(false).kind
 	return len(s.Sample) == 1 && !s.HasHeader && len(s.aside) == 0 && (k == labels || k == rowList || k.isNameList())
 }
+
+// canName reports whether a column of mostly numbers could be names or ids: they are whole, or have words among them.
+func (s *sheet) canName(column int) bool {
+	return s.isWhole(column) || slices.ContainsFunc(s.Cells(column), func(cell string) bool { return !table.LooksNumeric(cell) })
+}

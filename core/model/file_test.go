@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"gzsl/core/catalog"
 	"gzsl/core/format"
 	"gzsl/core/format/safetensors"
 	"gzsl/core/matrix"
@@ -127,6 +128,9 @@ func TestAFileThatEndsEarlyIsStillKnownForAModel(t *testing.T) {
 func TestWeightsThatLieNeverPanic(t *testing.T) {
 	for name, m := range models() {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && name != catalog.Default {
+				t.Skip("-short")
+			}
 			c := unpack(t, m.Encode())
 			for key, tensor := range c.tensors {
 				useModel(t, c.lie(func(c contents) { delete(c.tensors, key) }))

@@ -26,7 +26,7 @@ func numbersIn(cells []string) (count int) {
 	for _, cell := range cells {
 		if items := vectorItems(cell); items != nil {
 			count += len(items)
-		} else if looksNumeric(cell) {
+		} else if LooksNumeric(cell) {
 			count++
 		}
 	}
@@ -121,7 +121,7 @@ func isHeader(records []record, isHeading func(string) bool) bool {
 func counts(cells []string, start string) bool {
 	next := start
 	for _, cell := range cells {
-		if looksNumeric(cell) {
+		if LooksNumeric(cell) {
 			if cell != next {
 				return false
 			}
@@ -143,7 +143,7 @@ func (t *Table) completeHeader(names []string, records []record, isHeading func(
 	}
 	first := records[0]
 	_, err := strconv.Atoi(first.cells[0])
-	canNameRow := err == nil || !looksNumeric(first.cells[0])
+	canNameRow := err == nil || !LooksNumeric(first.cells[0])
 	// Under a heading such as "class", a further cell is more likely part of a name.
 	apart := !isHeading(names[0]) || t.Separator == Spaces && (err == nil || first.text[0] == '"')
 	if names[0] != "" && canNameRow && apart {

@@ -37,7 +37,7 @@ func List(ctx context.Context, f format.File) ([]string, error) {
 	}
 	if len(unnumbered) == len(names) {
 		names = unnumbered
-	} else if len(names) > 1 && names[0] == "0" && !slices.ContainsFunc(names[1:], looksNumeric) {
+	} else if len(names) > 1 && names[0] == "0" && !slices.ContainsFunc(names[1:], LooksNumeric) {
 		names = names[1:]
 	}
 	return names, s.Err()

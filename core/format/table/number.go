@@ -115,8 +115,8 @@ func parseNumber(cell string, mark byte) (float64, error) {
 	return value / divisor, nil
 }
 
-// looksNumeric reports whether a cell was meant as a number, sound or not.
-func looksNumeric(cell string) bool {
+// LooksNumeric reports whether a cell was meant as a number, sound or not.
+func LooksNumeric(cell string) bool {
 	_, err := parseNumber(cell, '.')
 	return err == nil || errors.Is(err, errAmbiguous) || errors.Is(err, errNotFinite)
 }
@@ -128,7 +128,7 @@ func decimalMark(sample [][]string, separator Separator) byte {
 		for _, cell := range row[:min(len(row), 256)] {
 			last := strings.LastIndexAny(cell, ".,")
 			switch {
-			case last < 0 || !looksNumeric(cell):
+			case last < 0 || !LooksNumeric(cell):
 			case oneGroup().MatchString(cell):
 				doubtfulPoints += strings.Count(cell, ".")
 			case cell[last] == '.':

@@ -136,11 +136,11 @@ func (t *Table) describe(names []string, records []record) {
 func (c *Column) classify(cells []string) {
 	numbers, vectors := 0, 0
 	for _, cell := range cells {
-		if items := vectorItems(cell); len(items) > 0 && looksNumeric(items[0]) {
+		if items := vectorItems(cell); len(items) > 0 && LooksNumeric(items[0]) {
 			if vectors++; vectors == 1 {
 				c.Width = len(items)
 			}
-		} else if looksNumeric(cell) {
+		} else if LooksNumeric(cell) {
 			numbers++
 		}
 	}

@@ -27,7 +27,7 @@ func vectorItems(cell string) []string {
 	if opened && (last == ']' || last == ')' && len(items) > 1) {
 		return items
 	}
-	if len(items) < 4 || !strings.Contains(cell, ".") || looksNumeric(cell) || slices.ContainsFunc(items, func(item string) bool { return !looksNumeric(item) }) {
+	if len(items) < 4 || !strings.Contains(cell, ".") || LooksNumeric(cell) || slices.ContainsFunc(items, func(item string) bool { return !LooksNumeric(item) }) {
 		return nil
 	}
 	return items

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gzsl/core/method"
 	"gzsl/core/setting"
@@ -70,8 +71,8 @@ func (s SJE) standardises() bool   { return s.Standardise }
 func (v *visit) violators(margin float32) (count, first int) {
 	bar := v.scores[v.label] - margin
 	first = noRival
-	for class := len(v.scores) - 1; class >= 0; class-- {
-		if v.scores[class] > bar && class != v.label {
+	for class, score := range slices.Backward(v.scores) {
+		if score > bar && class != v.label {
 			count, first = count+1, class
 		}
 	}

@@ -14,7 +14,6 @@ package cdl
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"gzsl/core/internal/linalg"
 	"gzsl/core/matrix"
@@ -64,18 +63,17 @@ func fromValues(v setting.Values) CDL {
 	return CDL{Lambda: v.Number("lambda"), Alpha: v.Number("alpha"), Beta: v.Number("beta"), Gamma: v.Number("gamma"), Iterations: v.Int("iterations"), Spaces: v.Word("spaces")}
 }
 
-// model is the class means. The dictionaries depend on the candidates, so a scorer learns them.
-type model struct {
-	CDL
-	scaler    method.Scaler
-	basis     matrix.F32 // orthonormal rows that span the means, which is all of feature space that matters
-	means     matrix.F32 // in that basis
-	counts    []float32
-	described matrix.F32
+// Fit measures the class means, and learns the dictionaries for the training set's candidates.
+func (c CDL) Fit(ctx context.Context, t *method.Training) (method.Model, error) {
+	m, err := c.measure(progress.Part(ctx, 0, 2), t)
+	if err != nil {
+		return nil, err
+	}
+	m.fitted, err = m.fit(progress.Part(ctx, 1, 2), t.Candidates)
+	return m, err
 }
 
-// Fit measures the class means.
-func (c CDL) Fit(ctx context.Context, t *method.Training) (method.Model, error) {
+func (c CDL) measure(ctx context.Context, t *method.Training) (*model, error) {
 	m := &model{CDL: c, counts: make([]float32, t.Descriptions.Rows), described: matrix.Convert[float32](t.Descriptions)}
 	for _, class := range t.Labels {
 		m.counts[class]++
@@ -104,59 +102,18 @@ func (c CDL) Fit(ctx context.Context, t *method.Training) (method.Model, error) 
 	return m, err
 }
 
-func (m *model) project(rows matrix.F32) matrix.F32 { return linalg.MulT(m.scaler.Rows(rows), m.basis) }
-
-func (m *model) Scorer(ctx context.Context, candidates method.Candidates) (method.Scorer, error) {
-	c, err := m.learn(ctx, m.CDL, candidates)
-	if err != nil {
-		return nil, err
-	}
-	score, err := c.scorer(m.Gamma, m.Spaces)
-	return func(rows matrix.F32) matrix.F32 { return score(m.project(rows)) }, err
-}
-
-// scorer adds up cosines for rows in the means' basis.
-func (c *coupling) scorer(gamma float64, spaces string) (method.Scorer, error) {
-	encoder, err := linalg.SolveRidge(linalg.MulT(c.visual, c.visual), gamma, c.visual)
-	if err != nil {
-		return nil, err
-	}
-	narrow := func(m matrix.F64) matrix.F32 { return matrix.Convert[float32](m.Pick(c.order)) }
-	encode, metric := matrix.Convert[float32](encoder), matrix.Convert[float32](linalg.MulT(c.semantic, c.semantic))
-	prototypes, codes := linalg.UnitRows(narrow(c.prototypes)), linalg.UnitRows(narrow(c.codes))
-	descriptions := narrow(linalg.MulT(c.descriptions, c.semantic))
-	return func(rows matrix.F32) matrix.F32 {
-		scores := matrix.New[float32](rows.Rows, len(c.order))
-		add := func(left, right matrix.F32) {
-			linalg.AddProduct(scores, 1, linalg.Plain(left), linalg.Transposed(right))
-		}
-		if strings.Contains(spaces, "v") {
-			add(rows, prototypes)
-		}
-		z := linalg.UnitRows(linalg.MulT(rows, encode))
-		if strings.Contains(spaces, "a") {
-			add(z, codes)
-		}
-		if strings.Contains(spaces, "s") {
-			linalg.UnitRowsIn(z, metric)
-			add(z, descriptions)
-		}
-		return scores
-	}, nil
-}
-
 // sweep searches one setting at a time, from the defaults.
 func sweep(ctx context.Context, s method.Search) error {
 	values := declaration().Defaults().With(s.Given)
-	fitted, err := fromValues(values).Fit(progress.Span(ctx, 0, 0.1), s.Train)
+	m, err := fromValues(values).measure(progress.Span(ctx, 0, 0.1), s.Train)
 	if err != nil {
 		return err
 	}
-	m := fitted.(*model)
 	rows, err := s.Rows.Map(progress.At(ctx, 1, 10), method.Scaler{}, m.project)
 	if err != nil {
 		return err
 	}
+	_, order := arrange(s.Train.Candidates, len(m.counts))
 	learnt := map[CDL]*coupling{}
 	try := func(ctx context.Context, values setting.Values) (merit float64, err error) {
 		c := fromValues(values)
@@ -166,11 +123,11 @@ func sweep(ctx context.Context, s method.Search) error {
 				return 0, err
 			}
 		}
-		score, err := learnt[key].scorer(c.Gamma, c.Spaces)
+		r, err := learnt[key].readout(c.Gamma)
 		if err != nil {
 			return 0, err
 		}
-		return s.Offer(values, score(rows)), progress.Report(ctx, 1, 1)
+		return s.Offer(values, r.scorer(order, c.Spaces)(rows)), progress.Report(ctx, 1, 1)
 	}
 	best, err := try(progress.Span(ctx, 0.1, 0.15), values)
 	open := slices.DeleteFunc(declaration().Settings, func(o setting.Setting) bool { return s.Given.Has(o.Name) || o.Grid == nil })
@@ -188,27 +145,4 @@ func sweep(ctx context.Context, s method.Search) error {
 		}
 	}
 	return err
-}
-
-func (m *model) Weights() method.Weights {
-	w := method.NewWeights()
-	m.scaler.Save(w)
-	w.SetVector("counts", m.counts)
-	w.Tensors["basis"], w.Tensors["means"], w.Tensors["described"] = m.basis, m.means, m.described
-	for name, value := range map[string]float64{"lambda": m.Lambda, "alpha": m.Alpha, "beta": m.Beta, "gamma": m.Gamma, "iterations": float64(m.Iterations)} {
-		w.Values[name] = setting.Number(value)
-	}
-	w.Values["spaces"] = setting.Word(m.Spaces)
-	return w
-}
-
-func restore(s *method.Stored) method.Model {
-	weight := func(name string) float64 { return s.Number(name, 1e-6, 1e6) }
-	m := &model{
-		CDL:    CDL{Lambda: weight("lambda"), Alpha: weight("alpha"), Beta: weight("beta"), Gamma: weight("gamma"), Iterations: int(s.Number("iterations", 1, 100)), Spaces: s.Word("spaces", spaces...)},
-		scaler: s.Scaler(), counts: s.Vector("counts", s.Trained),
-		basis: s.Matrix("basis", method.AnySize, s.Features), described: s.Matrix("described", s.Trained, s.Attributes),
-	}
-	m.means = s.Matrix("means", s.Trained, m.basis.Rows)
-	return m
 }

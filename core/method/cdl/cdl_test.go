@@ -24,7 +24,7 @@ func TestObjectiveNeverRises(t *testing.T) {
 		for range 8 {
 			weight := func() float64 { return []float64{0.001, 0.01, 0.1, 1, 10}[rng.IntN(5)] }
 			settings := CDL{Lambda: weight(), Alpha: weight(), Beta: weight()}
-			c := testkit.Must(testkit.Must(settings.Fit(t.Context(), training)).(*model).start(settings, training.Candidates))
+			c := testkit.Must(testkit.Must(settings.measure(t.Context(), training)).start(settings, training.Candidates))
 			values := []float64{c.objective()}
 			for range 25 {
 				testkit.Check(t, c.iterate())

@@ -20,7 +20,6 @@ const (
 type coupling struct {
 	CDL
 	seen   int
-	order  []int // each candidate's row
 	means  matrix.F64
 	counts []float32
 
@@ -47,20 +46,29 @@ func (c *coupling) sides(m matrix.F64) (seen, unseen matrix.F64) {
 	return m.Span(0, c.seen), m.Span(c.seen, m.Rows)
 }
 
-func (m *model) start(settings CDL, candidates method.Candidates) (*coupling, error) {
-	// In an order of their own, so that the caller's cannot change the rounding, which the iterations amplify.
-	unseen := slices.SortedStableFunc(slices.Values(candidates.Unseen()), func(a, b int) int {
+// arrange returns the unseen candidates' descriptions, and each candidate's row among all classes.
+// The unseen take an order of their own, so that the caller's cannot change the rounding, which the iterations amplify.
+func arrange(candidates method.Candidates, seen int) (unseen matrix.F64, order []int) {
+	sorted := slices.SortedStableFunc(slices.Values(candidates.Unseen()), func(a, b int) int {
 		return slices.Compare(candidates.Descriptions.Row(a), candidates.Descriptions.Row(b))
 	})
-	c := &coupling{CDL: settings, seen: m.described.Rows, order: slices.Clone(candidates.Trained), means: matrix.Convert[float64](m.means), counts: m.counts}
-	all := c.seen + len(unseen)
+	order = slices.Clone(candidates.Trained)
+	for i, candidate := range sorted {
+		order[candidate] = seen + i
+	}
+	return candidates.Descriptions.Pick(sorted), order
+}
+
+func (m *model) start(settings CDL, candidates method.Candidates) (*coupling, error) {
+	unseen, _ := arrange(candidates, m.described.Rows)
+	c := &coupling{CDL: settings, seen: m.described.Rows, means: matrix.Convert[float64](m.means), counts: m.counts}
+	all := c.seen + unseen.Rows
 	c.descriptions, c.prototypes, c.codes = matrix.New[float64](all, m.described.Cols), matrix.New[float64](all, m.means.Cols), matrix.New[float64](all, c.seen)
 	as, au := c.sides(c.descriptions)
 	as.CopyFrom(matrix.Convert[float64](m.described))
 	centre := linalg.CentreColumns(as)
-	for i, candidate := range unseen {
-		c.order[candidate] = c.seen + i
-		copy(au.Row(i), candidates.Descriptions.Row(candidate))
+	au.CopyFrom(unseen)
+	for i := range au.Rows {
 		linalg.Axpy(-1, centre, au.Row(i))
 	}
 	linalg.UnitRows(c.descriptions)

@@ -43,10 +43,12 @@ func recipes() map[string]result.Recipe {
 		return result.Recipe{Method: name, Seed: 1, Settings: settings}
 	}
 	all := map[string]result.Recipe{
-		"ale-std":        recipe("ale", setting.Values{"norm": setting.Word("std")}),
-		"sae-encoder":    recipe("sae", setting.Values{"direction": setting.Word("encoder")}),
-		"fclswgan-paper": recipe("fclswgan", setting.Values{"size": setting.Word("paper")}),
-		"tfvaegan-paper": recipe("tfvaegan", setting.Values{"size": setting.Word("paper")}),
+		"prototypes-sqrt": recipe("prototypes", setting.Values{"norm": setting.Word("sqrt-l2")}),
+		"prototypes-std":  recipe("prototypes", setting.Values{"norm": setting.Word("std-l2")}),
+		"ale-std":         recipe("ale", setting.Values{"norm": setting.Word("std")}),
+		"sae-encoder":     recipe("sae", setting.Values{"direction": setting.Word("encoder")}),
+		"fclswgan-paper":  recipe("fclswgan", setting.Values{"size": setting.Word("paper")}),
+		"tfvaegan-paper":  recipe("tfvaegan", setting.Values{"size": setting.Word("paper")}),
 	}
 	for _, d := range catalog.Standard().Methods {
 		all[d.Name] = recipe(d.Name, nil)

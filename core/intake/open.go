@@ -74,7 +74,7 @@ func Litter(name string) bool {
 		return named.kind == "" || named.kind == ignored // one that is named as data earns its refusal
 	}
 	return strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "licen") || base == "thumbs.db" || base == "desktop.ini" ||
-		slices.Contains([]string{".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".svg", ".pdf", ".md", ".py", ".ipynb", ".m", ".sh", ".gzsl"}, path.Ext(base))
+		slices.Contains([]string{".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".svg", ".pdf", ".html", ".tex", ".md", ".py", ".ipynb", ".m", ".sh", ".gzsl"}, path.Ext(base))
 }
 
 func (f *Files) addAll(ctx context.Context, files []format.File, folder string, depth int) error {

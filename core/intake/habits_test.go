@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"gzsl/core/dataset"
 	"gzsl/core/format"
 	"gzsl/core/format/mat"
 	"gzsl/core/format/npy"
@@ -193,5 +194,14 @@ func TestAccentsMatchHoweverTheyAreComposed(t *testing.T) {
 	p, _, err := testkit.Must(intake.Open(t.Context(), files.files())).Pairs(t.Context(), survey.Options{})
 	if testkit.Check(t, err); !slices.Equal(p.Captions.Rows, []int{1, 0}) || p.Captions.Texts[0] != "un thé" {
 		t.Errorf("got %+v", p.Captions)
+	}
+}
+
+func TestFurtherClassesTakeTheModelsSpellingAndOrder(t *testing.T) {
+	known := dataset.Classes{Names: []string{"red fox", "otter"}, Attributes: []string{"furry", "swims"}, Descriptions: matrix.Identity[float32](2)}
+	files := testkit.Must(intake.Open(t.Context(), folder{"more.csv": "name,Swims,Furry\nRed_Fox,0,1\nseal,1,0.5\nTotal,1,1.5\n"}.files()))
+	got, err := files.Classes(t.Context(), known)
+	if testkit.Check(t, err); !slices.Equal(got.Names, []string{"red fox", "seal"}) || !slices.Equal(got.Descriptions.Data, []float32{1, 0, 0.5, 1}) {
+		t.Errorf("got %+v", got)
 	}
 }

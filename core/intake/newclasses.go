@@ -37,5 +37,11 @@ func (f *Files) Classes(ctx context.Context, known dataset.Classes) (dataset.Cla
 	if err := c.alignWith(known, "the model's classes"); err != nil {
 		return dataset.Classes{}, err
 	}
+	byName := newIndex(known.Names)
+	for i, name := range c.Names {
+		if class := byName.find(name); class >= 0 {
+			c.Names[i] = known.Names[class] // so that Red_Fox does not become a rival of red fox
+		}
+	}
 	return c.Classes, c.Check()
 }

@@ -62,7 +62,9 @@ func OpenEmbedding(ctx context.Context, f format.File) (*Embedding, error) {
 		return nil, fault.InFile(f.Name, err)
 	}
 	stored := method.Reopen(weights, method.Shape{Features: max(0, e.Features)})
-	e.Branch = embed.RestoreBranch(stored)
+	if e.Branch = embed.RestoreBranch(stored); e.Branch.Size() != e.Size {
+		stored.Reject("w2")
+	}
 	return e, fault.InFile(f.Name, cmp.Or(stored.Err(), embed.Declaration().Check(e.Settings)))
 }
 

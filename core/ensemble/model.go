@@ -76,7 +76,7 @@ func (d Definition) RestoreModel(s *method.Stored, methods []method.Definition) 
 		m.Members[k] = Member{
 			Method: name, Model: methods[slices.Index(names, name)].Restore(part.Part("model")),
 			Calibration: metric.Calibration{
-				Scale: part.Number("scale", 0, math.MaxFloat32), Penalty: part.Number("penalty", -math.MaxFloat32, math.MaxFloat32), Sharpness: part.Number("sharpness", 0, 100),
+				Scale: part.Number("scale", 0, math.MaxFloat32), Penalty: part.Number("penalty", -math.MaxFloat32, math.MaxFloat32), Sharpness: part.Number("sharpness", 0, metric.MaxSharpness),
 			},
 		}
 	}

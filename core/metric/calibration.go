@@ -92,13 +92,13 @@ func Spread(scores matrix.F32, among []bool) float64 {
 // The range of Sharpness.
 const (
 	minSharpness = 0.05
-	maxSharpness = 100
+	MaxSharpness = 100
 )
 
 // FitSharpness returns the sharpness with the least log loss, seen and unseen weighing the same.
 func (t Truth) FitSharpness(raw matrix.F32, c Calibration) float64 {
 	// The loss is convex: take Newton's steps, and bisect when one leaves the bracket.
-	low, high, sharpness := minSharpness, float64(maxSharpness), 2.0
+	low, high, sharpness := minSharpness, float64(MaxSharpness), 2.0
 	for range 60 {
 		slope, curvature := t.lossDerivatives(raw, c, sharpness)
 		if slope > 0 {

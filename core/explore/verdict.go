@@ -26,6 +26,7 @@ func (e *Explorer) explain(s result.Sample, calibration metric.Calibration) (*re
 	}
 	shares, order := make([]float64, raw.Cols), method.Sequence(raw.Cols)
 	calibration.Penalise(shares, raw.Row(0), e.truth.Seen)
+	scores := matrix.Of(raw.Cols, 1, slices.Clone(shares))
 	calibration.Probabilities(shares)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(shares[b], shares[a]) })
 	v := &result.Verdict{Sample: s, Rival: e.data.Labels[s.Row]}
@@ -36,13 +37,13 @@ func (e *Explorer) explain(s result.Sample, calibration metric.Calibration) (*re
 		v.Rival = order[slices.IndexFunc(order, func(class int) bool { return class != s.Given })]
 	}
 	if min(raw.Cols, e.model.Classes.Descriptions.Cols) <= mostExplained {
-		v.Reasons, err = e.reasons(matrix.Convert[float64](raw).Transpose(), s.Given, v.Rival)
+		v.Reasons, err = e.reasons(scores, s.Given, v.Rival)
 	}
 	return v, err
 }
 
-// reasons fits a row's scores as a linear function of the descriptions, and splits one class's lead among the
-// attributes. That is all but exact for a bilinear model, and an approximation for the others.
+// reasons fits a row's penalised scores as a linear function of the descriptions, and splits one class's
+// lead among the attributes. That is an approximation, but one that serves every kind of model.
 func (e *Explorer) reasons(scores matrix.F64, leader, rival int) (reasons []result.Reason, err error) {
 	described, given := e.model.Classes.Unit(), e.model.Classes.Descriptions
 	fitted, err := NewRidge(described, scores, 1e-3)

@@ -114,7 +114,9 @@ func singleCurve(p Plot, s Series) g.Node {
 	if raw := s.Uncalibrated; raw != nil {
 		from := p.At(raw.Unseen, raw.Seen)
 		nodes = append(nodes, Circle(from, 4, InkPage.Fill()), Circle(from, 4, InkMuted.Stroke(1.5)))
-		if math.Hypot(from.X-at.X, from.Y-at.Y) > 24 {
+		if gap := math.Hypot(from.X-at.X, from.Y-at.Y); gap > 80 && raw.Seen < 0.94 {
+			nodes = append(nodes, Label(from.X+7, from.Y-10, Start, InkMuted, "no penalty"))
+		} else if gap > 24 {
 			nodes = append(nodes, Label(max(from.X-6, p.Left+62), from.Y+15, End, InkMuted, "no penalty"))
 		}
 	}

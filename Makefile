@@ -55,8 +55,10 @@ notices:
 
 test: test-native test-wasm
 
+# The second run emulates vectors, as on a processor that has none.
 test-native:
 	go test ./...
+	GODEBUG=simd=0 go test ./core/internal/...
 
 # A wasm program has room for only a few kilobytes of environment, so it is given little.
 test-wasm:

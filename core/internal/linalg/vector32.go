@@ -15,6 +15,8 @@ func total32(v simd.Float32s) float32 {
 	return even + odd
 }
 
+// The loops below count a partial load for themselves: emulated, Go 1.27.3 reports the whole slice as loaded.
+
 func dot32(x, y []float32) float32 {
 	var s0, s1, s2, s3 simd.Float32s
 	n := s0.Len()
@@ -25,8 +27,9 @@ func dot32(x, y []float32) float32 {
 		s3 = simd.LoadFloat32s(x[3*n:]).MulAdd(simd.LoadFloat32s(y[3*n:]), s3)
 	}
 	for len(x) > 0 {
-		u, taken := simd.LoadFloat32sPart(x)
+		u, _ := simd.LoadFloat32sPart(x)
 		v, _ := simd.LoadFloat32sPart(y)
+		taken := min(len(x), u.Len())
 		s0, x, y = u.MulAdd(v, s0), x[taken:], y[taken:]
 	}
 	sum := total32(s0.Add(s1).Add(s2.Add(s3)))
@@ -43,8 +46,9 @@ func axpy32(alpha float32, x, y []float32) {
 		simd.LoadFloat32s(x[n:]).MulAdd(a, simd.LoadFloat32s(y[n:])).Store(y[n:])
 	}
 	for len(x) > 0 {
-		u, taken := simd.LoadFloat32sPart(x)
+		u, _ := simd.LoadFloat32sPart(x)
 		v, _ := simd.LoadFloat32sPart(y)
+		taken := min(len(x), u.Len())
 		u.MulAdd(a, v).StorePart(y)
 		x, y = x[taken:], y[taken:]
 	}
@@ -81,8 +85,9 @@ func affine32(x, shift, gain, y []float32) {
 // addSquares32 computes y += x², element by element.
 func addSquares32(x, y []float32) {
 	for y = y[:len(x)]; len(x) > 0; {
-		u, taken := simd.LoadFloat32sPart(x)
+		u, _ := simd.LoadFloat32sPart(x)
 		v, _ := simd.LoadFloat32sPart(y)
+		taken := min(len(x), u.Len())
 		u.MulAdd(u, v).StorePart(y)
 		x, y = x[taken:], y[taken:]
 	}

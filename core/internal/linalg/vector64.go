@@ -17,6 +17,8 @@ func total64(v simd.Float64s) float64 {
 	return even + odd
 }
 
+// The loops below count a partial load for themselves: emulated, Go 1.27.3 reports the whole slice as loaded.
+
 func dot64(x, y []float64) float64 {
 	var s0, s1, s2, s3 simd.Float64s
 	n := s0.Len()
@@ -27,8 +29,9 @@ func dot64(x, y []float64) float64 {
 		s3 = simd.LoadFloat64s(x[3*n:]).MulAdd(simd.LoadFloat64s(y[3*n:]), s3)
 	}
 	for len(x) > 0 {
-		u, taken := simd.LoadFloat64sPart(x)
+		u, _ := simd.LoadFloat64sPart(x)
 		v, _ := simd.LoadFloat64sPart(y)
+		taken := min(len(x), u.Len())
 		s0, x, y = u.MulAdd(v, s0), x[taken:], y[taken:]
 	}
 	sum := total64(s0.Add(s1).Add(s2.Add(s3)))
@@ -45,8 +48,9 @@ func axpy64(alpha float64, x, y []float64) {
 		simd.LoadFloat64s(x[n:]).MulAdd(a, simd.LoadFloat64s(y[n:])).Store(y[n:])
 	}
 	for len(x) > 0 {
-		u, taken := simd.LoadFloat64sPart(x)
+		u, _ := simd.LoadFloat64sPart(x)
 		v, _ := simd.LoadFloat64sPart(y)
+		taken := min(len(x), u.Len())
 		u.MulAdd(a, v).StorePart(y)
 		x, y = x[taken:], y[taken:]
 	}
@@ -83,8 +87,9 @@ func affine64(x, shift, gain, y []float64) {
 // addSquares64 computes y += x², element by element.
 func addSquares64(x, y []float64) {
 	for y = y[:len(x)]; len(x) > 0; {
-		u, taken := simd.LoadFloat64sPart(x)
+		u, _ := simd.LoadFloat64sPart(x)
 		v, _ := simd.LoadFloat64sPart(y)
+		taken := min(len(x), u.Len())
 		u.MulAdd(u, v).StorePart(y)
 		x, y = x[taken:], y[taken:]
 	}

@@ -165,7 +165,7 @@ func (l *Lab) fitCombiner(ctx context.Context, r result.Recipe) (*fit, error) {
 		return nil, err
 	}
 	if l.layout.protocol == result.Calibrated {
-		f.calibration.Penalty, f.validation = combine([]verdict{l.layout.folds[0].judge(meta.Combine(combined.Rule))})
+		f.calibration.Penalty, f.validation = l.layout.combine([]verdict{l.layout.folds[0].judge(meta.Combine(combined.Rule))})
 	}
 	f.model, f.elapsed = combined, f.elapsed+time.Since(start)
 	return f, nil

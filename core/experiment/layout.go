@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	classFolds = 4
-	heldShare  = 0.2 // of each class's rows stand in for seen test rows
+	heldShare = 0.2 // of each class's rows stand in for seen test rows
 	// Validation needs only so many rows: this many a class, or this many in all if that is more.
 	rowsPerClass = 50
 	rowsInAll    = 2500
@@ -45,7 +44,8 @@ type fold struct {
 
 func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64, front front) *layout {
 	l := &layout{data: d, protocol: protocol, front: front}
-	groups := classGroups(d, protocol, from)
+	unseenByFold := l.unseenByFold(from)
+	groups := classGroups(d.SeenClasses(), unseenByFold)
 	cells, held, capped := divideRows(d, protocol, groups, from)
 	pool := method.NewPool(d.Features, d.Labels, d.Classes.Unit(), cells, from)
 	pool.Identity = d.Summary.Whole + string(protocol)
@@ -63,12 +63,16 @@ func newLayout(d *dataset.Dataset, protocol result.Protocol, from uint64, front 
 		f.withSample = method.PickRows(d.Features, slices.Concat(rows, f.train.Thinned(scaleRows).Origins()))
 		return f
 	}
-	for g := range len(groups) - 1 {
-		others := slices.Delete(method.Sequence(len(groups)), g, g+1)
-		l.folds = append(l.folds, newFold(others, slices.Concat(capped[g], slices.Concat(held[:g]...), slices.Concat(held[g+1:]...))))
-	}
-	if front.retrains { // an embedding for each fold is costly
-		l.folds = l.folds[:1]
+	for _, unseen := range unseenByFold {
+		var trainCells, rows []int
+		for g, group := range groups {
+			if slices.Contains(unseen, group[0]) {
+				rows = append(rows, capped[g]...)
+			} else {
+				trainCells, rows = append(trainCells, g), append(rows, held[g]...)
+			}
+		}
+		l.folds = append(l.folds, newFold(trainCells, rows))
 	}
 	if protocol == result.Paper {
 		l.published = newFold([]int{1, len(cells) - 1}, slices.Clone(cells[0]))
@@ -101,15 +105,17 @@ func divideRows(d *dataset.Dataset, protocol result.Protocol, groups [][]int, fr
 	return cells, held, capped
 }
 
-// classGroups returns each fold's unseen classes, and last those that are always trained on.
-func classGroups(d *dataset.Dataset, protocol result.Protocol, from uint64) [][]int {
-	seen := d.SeenClasses()
-	size := dataset.FoldSize(len(seen))
-	rest := slices.DeleteFunc(seen, func(class int) bool { return slices.Contains(d.Validation, class) })
-	seed.Shuffle(seed.Stream(from, "class folds"), rest)
-	groups := [][]int{d.Validation}
-	for protocol == result.Calibrated && len(groups) < classFolds && len(rest) >= size {
-		groups, rest = append(groups, rest[:size]), rest[size:]
+// unseenByFold returns the classes that play unseen in each fold.
+func (l *layout) unseenByFold(from uint64) [][]int {
+	switch {
+	case l.protocol == result.Paper || l.front.retrains: // an embedding for each fold is costly
+		return [][]int{l.data.Validation}
+	case !l.hasFewClasses():
+		return disjointFolds(l.data, from)
+	case l.front.branch != nil: // each fold keeps its own embedded rows
+		return overlappingFolds(l.data, from, classFolds)
 	}
-	return append(groups, rest)
+	return overlappingFolds(l.data, from, min(max(foldsTimesFeatures/l.data.Features.Cols, classFolds), mostFolds))
 }
+
+func (l *layout) hasFewClasses() bool { return l.data.Summary.SeenClasses <= fewClasses }

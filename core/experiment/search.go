@@ -41,13 +41,13 @@ func (l *layout) search(ctx context.Context, d method.Definition, folds []*fold,
 		}
 		s := method.Search{Train: f.train, Rows: f.rowsToScore(d.Unscaled), Grid: grid, Given: given}
 		s.Merit = func(scores matrix.F32) float64 {
-			_, merit := combine([]verdict{f.judge(scores)})
+			_, merit := l.combine([]verdict{f.judge(scores)})
 			return merit
 		}
 		s.Offer = func(values setting.Values, scores matrix.F32) float64 {
 			v := f.judge(scores)
 			verdicts := slices.Concat(earlier[values.String()], []verdict{v})
-			penalty, merit := combine(verdicts)
+			penalty, merit := l.combine(verdicts)
 			if i > 0 {
 				earlier[values.String()] = verdicts
 			} else if len(verdicts) == len(folds) && merit > best.merit {
@@ -96,8 +96,8 @@ func (f *fold) judge(scores matrix.F32) verdict {
 	return v
 }
 
-// combine returns the penalty at which the folds' mean H peaks, and that H. Without seen rows the merit is their mean ZSL accuracy.
-func combine(verdicts []verdict) (penalty, merit float64) {
+// combine returns the folds' penalty, and the peak of their mean H. Without seen rows the merit is their mean ZSL accuracy.
+func (l *layout) combine(verdicts []verdict) (penalty, merit float64) {
 	var curves []metric.Curve
 	for _, v := range verdicts {
 		if v.overflowed {
@@ -110,5 +110,9 @@ func combine(verdicts []verdict) (penalty, merit float64) {
 	if curves == nil {
 		return 0, merit
 	}
-	return metric.BestPenalty(curves...)
+	penalty, merit = metric.BestPenalty(curves...)
+	if l.hasFewClasses() && len(curves) > 1 {
+		penalty = metric.MeanPenalty(curves)
+	}
+	return penalty, merit
 }

@@ -89,6 +89,17 @@ func Spread(scores matrix.F32, among []bool) float64 {
 	return math.Sqrt(total / float64(scores.Rows))
 }
 
+// MeanPenalty averages the curves' own best penalties, each weighted by the H that it reaches.
+// Where the curves peak far apart, the peak of their mean jumps from one to another, and this does not.
+func MeanPenalty(curves []Curve) float64 {
+	sum, weight := 0.0, 0.0
+	for _, curve := range curves {
+		penalty, h := BestPenalty(curve)
+		sum, weight = sum+h*penalty, weight+h
+	}
+	return sum * linalg.Reciprocal[float64](weight)
+}
+
 // The range of Sharpness.
 const (
 	minSharpness = 0.05

@@ -62,7 +62,7 @@ func TestPresetOnCUB(t *testing.T) {
 
 // The floors are half a point under the figures in docs/prototypes.md.
 func TestPrototypesOnRealData(t *testing.T) {
-	for name, floor := range map[string]float64{"CUB": 60.6, "FLO": 63.6, "aPascal-VOC07": 48.5, "CUB50-captions": 62.7} {
+	for name, floor := range map[string]float64{"CUB": 60.6, "FLO": 63.6, "aPascal-VOC07": 50.5, "CUB50-captions": 62.7} {
 		atLeast(t, "the mean H on "+name, meanH(t, realLab(t, name), result.Recipe{Method: "prototypes"}, 3), floor)
 	}
 }

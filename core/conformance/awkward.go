@@ -75,9 +75,12 @@ func awkwardCases() []awkward {
 	}
 }
 
-// run trains on the case under both protocols, with its settings for each of the owners that takes them.
+// run trains on the case under both protocols, with its settings for each of the owners that takes them. A short test takes one case only.
 func (c awkward) run(t *testing.T, methods catalog.Catalog, recipe result.Recipe, owners []string, prepare func(*experiment.Lab) error) {
 	t.Helper()
+	if testing.Short() && c.name != "one row a class" {
+		return
+	}
 	recipe.Settings = map[string]setting.Values{}
 	for _, owner := range owners {
 		if testkit.Must(methods.Settings(owner)).Check(c.settings) == nil {

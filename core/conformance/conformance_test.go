@@ -10,7 +10,7 @@ import (
 func TestEveryMethod(t *testing.T) {
 	var names []string
 	if testing.Short() {
-		names = []string{"prototypes", "ale", "eszsl", "cdl", "dnn"}
+		names = []string{"prototypes", "eszsl"}
 	}
 	conformance.Run(t, catalog.Standard(), names...)
 }

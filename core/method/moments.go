@@ -63,17 +63,17 @@ func (m Moments) weighMeans(weight func(count float64) float64) matrix.F64 {
 }
 
 // Whitening takes the moments of a Scatter, and returns the average of the class
-// means, and the means less it. It leaves in factor the U for which U⁻ᵀ whitens
+// means, and the means less it. With UᵀU = Second + ridge·I, U⁻ᵀ whitens
 // the within-class covariance, shrunk towards its mean variance, up to a scale.
-func (m Moments) Whitening(shrinkage float64, factor *linalg.Cholesky) (centre []float32, centred matrix.F64, err error) {
+func (m Moments) Whitening(shrinkage float64) (centre []float32, centred matrix.F64, ridge float64) {
 	width := m.Means.Cols
-	ridge := linalg.Trace(m.Second) / float64(width) * shrinkage / (1 - shrinkage)
+	ridge = linalg.Trace(m.Second) / float64(width) * shrinkage / (1 - shrinkage)
 	if linalg.Trace(m.Second) <= 1e-5*m.total { // every row is its class's mean, and there is nothing to whiten
 		ridge = max(m.total, 1e-20)
 	}
 	centred = m.Means.Clone()
 	centre = matrix.Convert[float32](matrix.Of(1, width, linalg.CentreColumns(centred))).Data
-	return centre, centred, factor.Factorize(m.Second, max(ridge, 1e-7*m.total))
+	return centre, centred, max(ridge, 1e-7*m.total)
 }
 
 // aboutCentre adds up the set's cells. Its means and second moments are about the centre that it returns.
@@ -97,7 +97,7 @@ func (t *Training) aboutCentre(ctx context.Context, norm Norm) (Moments, []float
 	for _, class := range t.Labels {
 		m.Counts[class]++
 	}
-	m.Second = linalg.NewSquare(width)
+	m.Second = linalg.NewSquare[float64](width)
 	linalg.Ranges(width, 64, func(from, to int) {
 		for i := from; i < to; i++ {
 			for _, cell := range t.cells {

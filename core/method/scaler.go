@@ -39,12 +39,7 @@ func (s Scaler) byColumn(first int, x, out []float32) []float32 {
 	case s.shift != nil:
 		linalg.Affine(x, s.shift[first:], s.gain[first:], out)
 	case s.root:
-		const signBit = 1 << 31
-		for j, v := range x {
-			bits := math.Float32bits(v)
-			root := float32(math.Sqrt(float64(math.Float32frombits(bits &^ signBit))))
-			out[j] = math.Float32frombits(math.Float32bits(root) | bits&signBit)
-		}
+		linalg.SignedRoots(x, out)
 	default:
 		return x
 	}

@@ -59,7 +59,7 @@ func BenchmarkOrder2048(b *testing.B) {
 		reportRate(b, n*n*n)
 	})
 	b.Run("cholesky", func(b *testing.B) {
-		var c Cholesky
+		var c Cholesky[float64]
 		for b.Loop() {
 			if err := c.Factorize(gram, 1); err != nil {
 				b.Fatal(err)
@@ -68,7 +68,7 @@ func BenchmarkOrder2048(b *testing.B) {
 		reportRate(b, n*n*n/3)
 	})
 	b.Run("band", func(b *testing.B) {
-		a := NewSquare(n)
+		a := NewSquare[float64](n)
 		for b.Loop() {
 			a.CopyFrom(gram)
 			if _, err := ReduceToBand(b.Context(), a); err != nil {

@@ -95,10 +95,10 @@ func TestVectorKernelsMatchPlainLoops(t *testing.T) {
 	for n := range 140 {
 		m := random[float32](rng, 3, n)
 		x, y, z := m.Row(0), m.Row(1), m.Row(2)
-		got, want, dot := matrix.New[float32](4, n), matrix.New[float32](4, n), float32(0)
+		got, want, dot := matrix.New[float32](5, n), matrix.New[float32](5, n), float32(0)
 		for i := range n {
 			dot += x[i] * y[i]
-			for row, v := range []float32{y[i] + 2*x[i], 2 * x[i], (x[i] - y[i]) * z[i], y[i] + x[i]*x[i]} {
+			for row, v := range []float32{y[i] + 2*x[i], 2 * x[i], (x[i] - y[i]) * z[i], y[i] + x[i]*x[i], x[i] / float32(math.Sqrt(math.Abs(float64(x[i]))))} {
 				got.Set(row, i, y[i])
 				want.Set(row, i, v)
 			}
@@ -107,6 +107,7 @@ func TestVectorKernelsMatchPlainLoops(t *testing.T) {
 		Scale(2, x, got.Row(1))
 		Affine(x, y, z, got.Row(2))
 		AddSquares(x, got.Row(3))
+		SignedRoots(x, got.Row(4))
 		testkit.Near(t, fmt.Sprint("length ", n), append(got.Data, Dot(x, y)), append(want.Data, dot), 1e-4)
 	}
 }
@@ -161,6 +162,9 @@ func TestSolversLeaveNoResidual(t *testing.T) {
 		product := Mul(gram, solution)
 		Axpy(ridge, solution.Data, product.Data)
 		testkit.Near(t, fmt.Sprint("Cholesky of order ", n), product.Data, b.Data, 1e-9)
+		var rough Cholesky[float32]
+		testkit.Check(t, rough.Factorize(gram, ridge))
+		testkit.Near(t, fmt.Sprint("in float32, of order ", n), rough.Solve(matrix.Convert[float32](b)).Data, solution.Data, 1e-3)
 
 		reduced, err := ReduceToBand(t.Context(), gram.Clone())
 		testkit.Check(t, err)
@@ -182,7 +186,7 @@ func TestRoundedSingularGramStillFactorises(t *testing.T) {
 	x := random[float32](rand.New(rand.NewPCG(6, 1)), 10, 120)
 	Scale(1000, x.Data, x.Data)
 	gram := matrix.Convert[float64](TMul(x, x))
-	var c Cholesky
+	var c Cholesky[float64]
 	if err := c.Factorize(gram, 1e-3); err != nil {
 		t.Fatal(err)
 	}

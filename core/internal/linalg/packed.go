@@ -19,7 +19,7 @@ const (
 	blockDepth = 256
 	blockBytes = 1536
 
-	// A transposed a is turned round this many rows at a time: whole cache lines and whole tiles.
+	// A transposed a is gathered this many rows at a time: whole cache lines and whole tiles.
 	bandRows = 48
 
 	// Below this many multiplications, waking a thread costs more than it saves.
@@ -36,14 +36,24 @@ func Kernels() string {
 
 func vectorBytes() int { return simd.VectorBitSize() / 8 }
 
+// microKernel adds to a tile of c, tileRows by tileVectors, the product of some rows of a and a
+// packed panel b. Those rows are aStride bytes apart, and the elements of each are aStep bytes apart.
+type microKernel func(depth int, a unsafe.Pointer, aStride, aStep int, b, c unsafe.Pointer, cStride int)
+
+// tiles are the micro-kernels for this CPU, and the bytes in one of their vectors.
+type tiles struct {
+	single, double microKernel
+	vectorBytes    int
+}
+
+var tiling = sync.OnceValue(chooseTiles)
+
 // workspace is one task's scratch memory. It is float64 for the alignment.
 type workspace struct {
 	panels [(blockDepth*blockBytes + 2*maxLanes*8 + cacheLine) / 8]float64
 	band   [bandRows * blockDepth]float64
 	edge   [tileRows * tileVectors * maxLanes]float64
 }
-
-const cacheLine = 64
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
@@ -69,7 +79,9 @@ func addGram[T matrix.Float](c matrix.Dense[T], alpha T, a Operand[T]) {
 	packedProduct[T]{c: c, alpha: alpha, a: a.flip(), b: a, upper: true}.run(Threads())
 }
 
-func tileCols[T matrix.Float]() int { return tileVectors * vectorBytes() / int(unsafe.Sizeof(T(0))) }
+func tileCols[T matrix.Float]() int {
+	return tileVectors * tiling().vectorBytes / int(unsafe.Sizeof(T(0)))
+}
 
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
 
@@ -77,7 +89,7 @@ func ceilDiv(n, d int) int { return (n + d - 1) / d }
 func (p packedProduct[T]) run(threads int) {
 	_, depth := p.a.shape()
 	panels := ceilDiv(p.c.Cols, tileCols[T]())
-	across := ceilDiv(panels, max(1, blockBytes/(tileVectors*vectorBytes())))
+	across := ceilDiv(panels, max(1, blockBytes/(tileVectors*tiling().vectorBytes)))
 	threads = min(threads, 1+p.c.Rows*p.c.Cols*depth/threadedWork)
 	down := 1
 	if threads > 1 && p.c.Rows < p.c.Cols || p.upper && threads > 1 {
@@ -124,9 +136,12 @@ func (p *packedProduct[T]) block(top, bottom, left, right int) {
 		pack(panels, p.alpha, p.b.block(from, to, left, right))
 		for row := top; row < bottom; row += bandRows {
 			rows := min(bandRows, bottom-row)
-			band := asRows(w, p.a.block(row, row+rows, from, to))
+			band := p.a.block(row, row+rows, from, to)
+			if band.transposed {
+				band = Transposed(gather(w, band.stored))
+			}
 			for i := 0; i < rows; i += tileRows {
-				p.strip(w, band.Span(i, i+tileRows), panels, row+i, min(tileRows, rows-i), left, right)
+				p.strip(w, stripOf(w, band, i), panels, row+i, min(tileRows, rows-i), left, right)
 			}
 		}
 	}
@@ -159,42 +174,53 @@ func pack[T matrix.Float](panels matrix.Dense[T], alpha T, b Operand[T]) {
 	}
 }
 
-// asRows returns a as whole tiles of contiguous rows, copying only if it must.
-func asRows[T matrix.Float](w *workspace, a Operand[T]) matrix.Dense[T] {
-	rows, depth := a.shape()
-	if !a.transposed && rows%tileRows == 0 {
-		return a.stored
+// gather copies a's rows close together, padded with zeros to whole tiles. Far apart, they compete for a few cache sets.
+func gather[T matrix.Float](w *workspace, a matrix.Dense[T]) matrix.Dense[T] {
+	near := scratch[T](w.band[:], a.Rows, ceilDiv(a.Cols, tileRows)*tileRows)
+	if near.Cols > a.Cols {
+		clear(near.Data)
 	}
-	band := scratch[T](w.band[:], ceilDiv(rows, tileRows)*tileRows, depth)
-	clear(band.Data[rows*depth:])
-	if a.transposed {
-		band.CopyTransposed(a.stored)
-	} else {
-		band.Span(0, rows).CopyFrom(a.stored)
+	near.CopyFrom(a)
+	return near
+}
+
+// stripOf returns one whole tile's rows of a band, from top on. A transposed band has been gathered.
+func stripOf[T matrix.Float](w *workspace, band Operand[T], top int) Operand[T] {
+	rows, depth := band.shape()
+	if top+tileRows <= rows {
+		return band.block(top, top+tileRows, 0, depth)
 	}
-	return band
+	padded := scratch[T](w.band[:], tileRows, depth)
+	padded.Span(0, rows-top).CopyFrom(band.stored.Span(top, rows))
+	clear(padded.Data[(rows-top)*depth:])
+	return Plain(padded)
 }
 
 // strip multiplies one tile's rows of a by every panel, into c's rows from top on.
-func (p *packedProduct[T]) strip(w *workspace, a, panels matrix.Dense[T], top, rows, left, right int) {
+func (p *packedProduct[T]) strip(w *workspace, a Operand[T], panels matrix.Dense[T], top, rows, left, right int) {
 	width, size := panels.Cols, int(unsafe.Sizeof(T(0)))
-	kernel := tile64
+	kernel := tiling().double
 	if single[T]() {
-		kernel = tile32
+		kernel = tiling().single
 	}
-	for col, at := left, 0; col < right; col, at = col+width, at+a.Cols*width {
+	_, depth := a.shape()
+	stride, step := a.stored.Stride*size, size
+	if a.transposed {
+		stride, step = step, stride
+	}
+	for col, at := left, 0; col < right; col, at = col+width, at+depth*width {
 		if p.upper && col+width <= top {
 			continue
 		}
-		strip, panel := unsafe.Pointer(&a.Data[0]), unsafe.Pointer(&panels.Data[at])
+		strip, panel := unsafe.Pointer(&a.stored.Data[0]), unsafe.Pointer(&panels.Data[at])
 		if rows == tileRows && col+width <= right && (!p.upper || col >= top+tileRows-1) {
-			kernel(a.Cols, strip, a.Stride*size, panel, unsafe.Pointer(&p.c.Data[top*p.c.Stride+col]), p.c.Stride*size)
+			kernel(depth, strip, stride, step, panel, unsafe.Pointer(&p.c.Data[top*p.c.Stride+col]), p.c.Stride*size)
 			continue
 		}
 		// The tile crosses an edge or the diagonal: compute it aside, and add the part that belongs.
 		edge := scratch[T](w.edge[:], tileRows, width)
 		clear(edge.Data)
-		kernel(a.Cols, strip, a.Stride*size, panel, unsafe.Pointer(&edge.Data[0]), width*size)
+		kernel(depth, strip, stride, step, panel, unsafe.Pointer(&edge.Data[0]), width*size)
 		end := min(col+width, right)
 		for i := range rows {
 			start := col

@@ -47,11 +47,12 @@ func axpy32(alpha float32, x, y []float32) { reference.Saxpy(len(x), alpha, x, 1
 func axpy64(alpha float64, x, y []float64) { reference.Daxpy(len(x), alpha, x, 1, y, 1) }
 
 var (
-	scale32, scale64           = scale[float32], scale[float64]
-	affine32, affine64         = affine[float32], affine[float64]
-	addSquares32, addSquares64 = addSquares[float32], addSquares[float64]
-	gate32, gate64             = gate[float32], gate[float64]
-	adam32, adam64             = adam[float32], adam[float64]
+	scale32, scale64             = scale[float32], scale[float64]
+	affine32, affine64           = affine[float32], affine[float64]
+	addSquares32, addSquares64   = addSquares[float32], addSquares[float64]
+	signedRoots32, signedRoots64 = signedRoots[float32], signedRoots[float64]
+	gate32, gate64               = gate[float32], gate[float64]
+	adam32, adam64               = adam[float32], adam[float64]
 )
 
 func scale[T matrix.Float](alpha T, x, y []T) {

@@ -9,33 +9,33 @@ import (
 	"unsafe"
 )
 
-// tile64 is the micro-kernel. It adds to a tile of c, four rows by two vectors,
-// the product of four rows of a and a packed panel b. Strides are in bytes.
-// Larger tiles make the compiler spill its accumulators, and run slower.
-func tile64(depth int, a unsafe.Pointer, aStride int, b, c unsafe.Pointer, cStride int) {
-	var c00, c01, c10, c11, c20, c21, c30, c31 simd.Float64s
+// tile64 is the portable [microKernel].
+func tile64(depth int, a unsafe.Pointer, aStride, aStep int, b, c unsafe.Pointer, cStride int) {
+	var c00, c01, c10, c11, c20, c21, c30, c31, c40, c41, c50, c51 simd.Float64s
 	lanes := c00.Len()
-	a0 := unsafe.Slice((*float64)(a), depth)
-	a1 := unsafe.Slice((*float64)(unsafe.Add(a, aStride)), depth)
-	a2 := unsafe.Slice((*float64)(unsafe.Add(a, 2*aStride)), depth)
-	a3 := unsafe.Slice((*float64)(unsafe.Add(a, 3*aStride)), depth)
-	step := 2 * lanes * int(unsafe.Sizeof(a0[0]))
-	for p := range a0 {
-		panel := (*[2 * maxLanes]float64)(unsafe.Add(b, p*step))
+	step := 2 * lanes * int(unsafe.Sizeof(float64(0)))
+	for p := range depth {
+		column, panel := unsafe.Add(a, p*aStep), (*[2 * maxLanes]float64)(unsafe.Add(b, p*step))
 		b0, b1 := simd.LoadFloat64s(panel[:]), simd.LoadFloat64s(panel[lanes:])
-		x := simd.BroadcastFloat64s(a0[p])
+		x := simd.BroadcastFloat64s(*(*float64)(column))
 		c00, c01 = x.MulAdd(b0, c00), x.MulAdd(b1, c01)
-		x = simd.BroadcastFloat64s(a1[p])
+		x = simd.BroadcastFloat64s(*(*float64)(unsafe.Add(column, aStride)))
 		c10, c11 = x.MulAdd(b0, c10), x.MulAdd(b1, c11)
-		x = simd.BroadcastFloat64s(a2[p])
+		x = simd.BroadcastFloat64s(*(*float64)(unsafe.Add(column, 2*aStride)))
 		c20, c21 = x.MulAdd(b0, c20), x.MulAdd(b1, c21)
-		x = simd.BroadcastFloat64s(a3[p])
+		x = simd.BroadcastFloat64s(*(*float64)(unsafe.Add(column, 3*aStride)))
 		c30, c31 = x.MulAdd(b0, c30), x.MulAdd(b1, c31)
+		x = simd.BroadcastFloat64s(*(*float64)(unsafe.Add(column, 4*aStride)))
+		c40, c41 = x.MulAdd(b0, c40), x.MulAdd(b1, c41)
+		x = simd.BroadcastFloat64s(*(*float64)(unsafe.Add(column, 5*aStride)))
+		c50, c51 = x.MulAdd(b0, c50), x.MulAdd(b1, c51)
 	}
 	addPair64(c, c00, c01)
 	addPair64(unsafe.Add(c, cStride), c10, c11)
 	addPair64(unsafe.Add(c, 2*cStride), c20, c21)
 	addPair64(unsafe.Add(c, 3*cStride), c30, c31)
+	addPair64(unsafe.Add(c, 4*cStride), c40, c41)
+	addPair64(unsafe.Add(c, 5*cStride), c50, c51)
 	leaveVectors()
 }
 

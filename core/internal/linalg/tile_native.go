@@ -4,6 +4,6 @@ package linalg
 
 // The shape of the micro-kernel's tile.
 const (
-	tileRows    = 4
+	tileRows    = 6
 	tileVectors = 2
 )

@@ -49,6 +49,23 @@ func Affine[T matrix.Float](x, shift, gain, y []T) {
 	}
 }
 
+// SignedRoots computes y = ±√|x|, with x's sign. The two may be the same slice.
+func SignedRoots[T matrix.Float](x, y []T) {
+	if single[T]() {
+		signedRoots32(as32(x), as32(y))
+	} else {
+		signedRoots64(as64(x), as64(y))
+	}
+}
+
+func signedRoots[T matrix.Float](x, y []T) {
+	for i, v := range x {
+		if y[i] = T(math.Sqrt(math.Abs(float64(v)))); v < 0 {
+			y[i] = -y[i]
+		}
+	}
+}
+
 // AddSquares computes y += x², element by element.
 func AddSquares[T matrix.Float](x, y []T) {
 	if single[T]() {

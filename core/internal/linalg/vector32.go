@@ -82,6 +82,19 @@ func affine32(x, shift, gain, y []float32) {
 	}
 }
 
+// signedRoots32 computes y = ±√|x|, with x's sign.
+func signedRoots32(x, y []float32) {
+	zero := simd.Float32s{}
+	n, i := zero.Len(), 0
+	for ; i+n <= len(x); i += n {
+		v := simd.LoadFloat32s(x[i:])
+		root := v.Abs().Sqrt()
+		zero.Sub(root).IfElse(v.Less(zero), root).Store(y[i:])
+	}
+	leaveVectors()
+	signedRoots(x[i:], y[i:])
+}
+
 // addSquares32 computes y += x², element by element.
 func addSquares32(x, y []float32) {
 	for y = y[:len(x)]; len(x) > 0; {

@@ -84,6 +84,19 @@ func affine64(x, shift, gain, y []float64) {
 	}
 }
 
+// signedRoots64 computes y = ±√|x|, with x's sign.
+func signedRoots64(x, y []float64) {
+	zero := simd.Float64s{}
+	n, i := zero.Len(), 0
+	for ; i+n <= len(x); i += n {
+		v := simd.LoadFloat64s(x[i:])
+		root := v.Abs().Sqrt()
+		zero.Sub(root).IfElse(v.Less(zero), root).Store(y[i:])
+	}
+	leaveVectors()
+	signedRoots(x[i:], y[i:])
+}
+
 // addSquares64 computes y += x², element by element.
 func addSquares64(x, y []float64) {
 	for y = y[:len(x)]; len(x) > 0; {

@@ -72,9 +72,9 @@ func quickSpace(ctx context.Context, t *method.Training) (space, error) {
 	if err != nil {
 		return space{}, err
 	}
-	var factor linalg.Cholesky
-	centre, means, err := moments.Whitening(quickShrinkage, &factor)
-	if err != nil {
+	var factor linalg.Cholesky[float64]
+	centre, means, ridge := moments.Whitening(quickShrinkage)
+	if err := factor.Factorize(moments.Second, ridge); err != nil {
 		return space{}, err
 	}
 	whitened := means.Transpose()

@@ -104,7 +104,7 @@ func sweepESZSL(ctx context.Context, s method.Search) error {
 type ridgeProblem struct {
 	gram, targets    matrix.F64 // the feature side is (gram + g)⁻¹·targets
 	overlap, through matrix.F64 // the attribute side is (overlap + l)⁻¹·through
-	factor           linalg.Cholesky
+	factor           linalg.Cholesky[float64]
 }
 
 func newRidgeProblem(ctx context.Context, t *method.Training) (*ridgeProblem, error) {

@@ -58,7 +58,7 @@ func (p Prototypes) Fit(ctx context.Context, t *method.Training) (method.Model, 
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSpace(moments, p.Shrinkage, new(linalg.Cholesky))
+	s, err := newSpace(moments, p.Shrinkage, new(linalg.Cholesky[float32]))
 	return &model{space: s, ruler: ruler, eta: p.Eta, lambda: p.Lambda}, err
 }
 
@@ -94,7 +94,7 @@ func sweep(ctx context.Context, s method.Search) error {
 		suited := suitedNorms(s.Train)
 		grid = slices.DeleteFunc(slices.Clone(grid), func(v setting.Values) bool { return !slices.Contains(suited, fromValues(v).Norm) })
 	}
-	var factor linalg.Cholesky
+	var factor linalg.Cholesky[float32]
 	byNorm := method.Runs(grid, "norm")
 	for i, sameNorm := range byNorm {
 		ctx := progress.Part(ctx, i, len(byNorm))

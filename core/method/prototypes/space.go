@@ -18,12 +18,13 @@ type space struct {
 	overlap matrix.F64 // of the means with each other
 }
 
-func newSpace(m method.Moments, shrinkage float64, factor *linalg.Cholesky) (*space, error) {
-	centre, means, err := m.Whitening(shrinkage, factor)
-	if err != nil {
+// newSpace keeps factor's memory, so the space lasts only until that is used again.
+func newSpace(m method.Moments, shrinkage float64, factor *linalg.Cholesky[float32]) (*space, error) {
+	centre, means, ridge := m.Whitening(shrinkage)
+	if err := factor.Factorize(m.Second, ridge); err != nil {
 		return nil, err
 	}
-	s := &space{scaler: m.Scaler, centre: centre, factor: matrix.Convert[float32](factor.U)}
+	s := &space{scaler: m.Scaler, centre: centre, factor: factor.U}
 	whitened := matrix.Convert[float32](means).Transpose()
 	linalg.SolveLower(linalg.Transposed(s.factor), whitened)
 	s.setMeans(whitened.Transpose())

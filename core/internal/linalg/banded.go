@@ -91,11 +91,29 @@ func reducePanel(part, v matrix.F64, tau []float64) {
 	// rest −= ZᵀV + VᵀZ, where Z = S·rest − ½(S·rest·Sᵀ)V.
 	s, stack := newBlockReflector(v, tau).s, matrix.New[float64](3*bandwidth, width)
 	z := stack.Span(bandwidth, 2*bandwidth)
-	z.CopyTransposed(MulT(rest, s))
+	turned, product := s.Transpose(), matrix.New[float64](width, bandwidth)
+	eachStair(width, func(from, to int) {
+		AddProductHere(product.Span(from, to), 1, Plain(rest.Block(from, to, from, width)), Plain(turned.Span(from, width)))
+		AddProductHere(product.Span(from, to), 1, Transposed(rest.Block(0, from, from, to)), Plain(turned.Span(0, from)))
+	})
+	z.CopyTransposed(product)
 	AddProduct(z, -0.5, Plain(MulT(z, s)), Plain(v))
 	stack.Span(0, bandwidth).CopyFrom(v)
 	stack.Span(2*bandwidth, 3*bandwidth).CopyFrom(v)
-	AddProduct(rest, -1, Plain(stack.Span(0, 2*bandwidth).Transpose()), Plain(stack.Span(bandwidth, 3*bandwidth)))
+	eachStair(width, func(from, to int) {
+		AddProductHere(rest.Block(from, to, from, width), -1, Transposed(stack.Block(0, 2*bandwidth, from, to)), Plain(stack.Block(bandwidth, 3*bandwidth, from, width)))
+	})
+}
+
+// eachStair shares out a symmetric matrix's rows, of which only the columns from each stair's first on are kept current.
+// Stairs are counted from the bottom, so that they stay in place as the matrix shrinks from the top.
+func eachStair(order int, task func(from, to int)) {
+	const height = 144
+	stairs := (order + height - 1) / height
+	Parallel(stairs, func(i int) {
+		to := order - (stairs-1-i)*height
+		task(max(0, to-height), to)
+	})
 }
 
 // Rotate takes each row of x into Q's basis, in place.

@@ -11,8 +11,9 @@
 
 #define ACCUMULATE(acc, b, MUL, ADD) Get acc; Get V12; Get b; MUL; ADD; Set acc
 
-#define ROW(a, c0, c1, c2, LOAD, SPLAT, MUL, ADD) \
-	LOAD 0(a); SPLAT; Set V12;     \
+// The assembler writes no alignment or offset after a splatting load. Each Unreachable is one of those zero bytes.
+#define ROW(a, c0, c1, c2, SPLAT, MUL, ADD) \
+	Get a; I32WrapI64; SPLAT; Unreachable; Unreachable; Set V12; \
 	ACCUMULATE(c0, V9, MUL, ADD);  \
 	ACCUMULATE(c1, V10, MUL, ADD); \
 	ACCUMULATE(c2, V11, MUL, ADD)
@@ -25,15 +26,15 @@
 #define FLUSH_ROW(c0, c1, c2, ADD) FLUSH(c0, 0, ADD); FLUSH(c1, 16, ADD); FLUSH(c2, 32, ADD); NEXT(R5, R5)
 
 // WebAssembly zeroes locals on entry, and so the tile.
-#define TILE(LOAD, SPLAT, MUL, ADD) \
+#define TILE(SPLAT, MUL, ADD) \
 	NEXT(R1, R2); NEXT(R2, R3);                                 \
 	Loop;                                                       \
 	V128Load 0(R4); Set V9;                                     \
 	V128Load 16(R4); Set V10;                                   \
 	V128Load 32(R4); Set V11;                                   \
-	ROW(R1, V0, V1, V2, LOAD, SPLAT, MUL, ADD);                 \
-	ROW(R2, V3, V4, V5, LOAD, SPLAT, MUL, ADD);                 \
-	ROW(R3, V6, V7, V8, LOAD, SPLAT, MUL, ADD);                 \
+	ROW(R1, V0, V1, V2, SPLAT, MUL, ADD);                       \
+	ROW(R2, V3, V4, V5, SPLAT, MUL, ADD);                       \
+	ROW(R3, V6, V7, V8, SPLAT, MUL, ADD);                       \
 	STEP(R1); STEP(R2); STEP(R3);                               \
 	ADVANCE(R4, 48); ADVANCE(R0, -1);                           \
 	Get R0; I32WrapI64; BrIf $0;                                \
@@ -49,10 +50,10 @@
 
 TEXT ·tile32(SB), NOSPLIT, $0-56
 	ARGUMENTS
-	TILE(F32Load, F32x4Splat, F32x4Mul, F32x4Add)
+	TILE(V128Load32Splat, F32x4Mul, F32x4Add)
 	RET
 
 TEXT ·tile64(SB), NOSPLIT, $0-56
 	ARGUMENTS
-	TILE(F64Load, F64x2Splat, F64x2Mul, F64x2Add)
+	TILE(V128Load64Splat, F64x2Mul, F64x2Add)
 	RET

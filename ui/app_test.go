@@ -89,13 +89,27 @@ func overTheWire[T any](sent T) (received T) {
 
 func newRig(hash string) *rig {
 	r := &rig{store: &memory{values: map[[2]string][]byte{}}, replies: make(chan func(), 1000)}
-	r.backend = backend.New(backend.Host{Store: r.store, Yield: func() {}, Send: func(reply message.Reply, file []byte) {
+	r.backend = backend.New(backend.Host{Store: r.store, Yield: r.yield, Send: func(reply message.Reply, file []byte) {
 		reply = overTheWire(reply)
 		r.replies <- func() { r.Receive(reply, file) }
 	}})
 	r.App = New(r, hash, opening())
 	r.settle()
 	return r
+}
+
+// yield holds the backend until the page has caught up, as a worker's single thread does.
+func (r *rig) yield() {
+	resumed := make(chan struct{})
+	r.replies <- func() { close(resumed) }
+	<-resumed
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it trains networks")
+	}
 }
 
 func (r *rig) Send(request message.Request, chosen []File) {
@@ -147,6 +161,7 @@ func TestALinkRestoresALesson(t *testing.T) {
 }
 
 func TestEveryLessonOpensInTheLab(t *testing.T) {
+	skipIfShort(t)
 	for _, l := range syllabus.Lessons() {
 		r := newRig(l.Lab)
 		if r.link.route == compareRoute {
@@ -184,7 +199,7 @@ func TestAMovedPenaltyIsAnOracle(t *testing.T) {
 }
 
 func TestAnEmbeddingIsTrainedStoredAndUsed(t *testing.T) {
-	r := newRig("#/models?method=eszsl&embedding.size=8&embedding.epochs=2")
+	r := newRig("#/models?method=eszsl&embedding.size=8&embedding.epochs=1&embedding.hidden=8")
 	testkit.Mentions(t, r.do(trainEmbedding, Event{}), "embedding 8 of animals", "image to text")
 	id := r.entries[0].ID
 	r.do(downloadModel, Event{Arg: id})
@@ -199,6 +214,7 @@ func TestAnEmbeddingIsTrainedStoredAndUsed(t *testing.T) {
 }
 
 func TestTheEmbeddingStudy(t *testing.T) {
+	skipIfShort(t)
 	r := newRig("#/compare?method=eszsl&embedding.epochs=1")
 	r.compare.methods, r.compare.runs = []string{"eszsl"}, 2
 	r.do(studyEmbedding, Event{Arg: result.FromCaptions, Checked: true})
@@ -210,6 +226,7 @@ func TestTheEmbeddingStudy(t *testing.T) {
 }
 
 func TestACancelledNetworkResumes(t *testing.T) {
+	skipIfShort(t)
 	const link = "#/lab?method=fclswgan&fclswgan.epochs=60&protocol=paper"
 	whole, r := newRig(link), newRig(link)
 	whole.do(runLab, Event{})

@@ -16,7 +16,14 @@ import (
 	"gzsl/core/testkit"
 )
 
-func animals() *dataset.Dataset { return testkit.Must(dataset.New(example.DefaultWorld().Parts())) }
+// animals is tiny under -short, as the race detector slows arithmetic a hundredfold.
+func animals() *dataset.Dataset {
+	w := example.DefaultWorld()
+	if testing.Short() {
+		w.RowsPerClass, w.Features, w.Noise = 10, 12, 0.5
+	}
+	return testkit.Must(dataset.New(w.Parts()))
+}
 
 func load(t *testing.T, path string) *dataset.Dataset {
 	t.Helper()
@@ -64,7 +71,11 @@ func TestWhatALabKeepsChangesNoModel(t *testing.T) {
 	d := animals()
 	for _, protocol := range []result.Protocol{result.Calibrated, result.Paper} {
 		shared := experiment.New(d, catalog.Standard())
-		for _, name := range []string{"mdt", "sae", "prototypes", "ale", "con"} {
+		names := []string{"mdt", "sae", "prototypes", "ale", "con"}
+		if testing.Short() {
+			names = names[1:3]
+		}
+		for _, name := range names {
 			run(t, shared, result.Recipe{Method: name, Protocol: protocol, Seed: 2, ScoresOnly: true})
 			r := result.Recipe{Method: name, Protocol: protocol, Seed: 2}
 			warm, _, err := shared.Run(t.Context(), r)
@@ -110,7 +121,7 @@ func TestPresetsAndProtocols(t *testing.T) {
 }
 
 func TestEvaluateRefusesAnotherSplit(t *testing.T) {
-	m, _, err := experiment.New(animals(), catalog.Standard()).Run(t.Context(), paper("eszsl", nil))
+	m, _, err := experiment.New(testkit.Must(dataset.New(example.DefaultWorld().Parts())), catalog.Standard()).Run(t.Context(), paper("eszsl", nil))
 	testkit.Check(t, err)
 	parts := example.DefaultWorld().Parts()
 	parts.Plan = dataset.Plan{Unseen: []int{20, 21, 22, 23, 24}}

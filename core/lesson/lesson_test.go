@@ -21,6 +21,9 @@ func inSixWorlds(t *testing.T, name string, check func(t *testing.T, show func(a
 	t.Helper()
 	var classroom lesson.Classroom
 	for seed := uint64(1); seed <= 6; seed++ {
+		if testing.Short() && seed != syllabus.UsualSeed {
+			continue
+		}
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			show := func(v at) result.Scene { return testkit.Must(classroom.Show(t.Context(), name, seed, v)) }
 			if show(nil).Reached {

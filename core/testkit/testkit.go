@@ -69,8 +69,8 @@ func Refused(t testing.TB, err error, facts ...string) {
 func RealData(t testing.TB, name string) string {
 	t.Helper()
 	root := os.Getenv("GZSL_DATA")
-	if root == "" {
-		t.Skip("GZSL_DATA is not set")
+	if root == "" || testing.Short() {
+		t.Skip("GZSL_DATA is not set, or the run is short")
 	}
 	return filepath.Join(root, name)
 }

@@ -40,9 +40,16 @@ func interrupted(t *testing.T, args []string, between func()) outcome {
 	return o
 }
 
+func generatorEpochs() string {
+	if testing.Short() {
+		return "epochs=10"
+	}
+	return "epochs=200"
+}
+
 func TestResumingReachesTheSameResult(t *testing.T) {
 	for name, args := range map[string][]string{
-		"generator": {"train", plain, "--method", "fclswgan", "--set", "epochs=200", "--set", "hidden=16"},
+		"generator": {"train", plain, "--method", "fclswgan", "--set", generatorEpochs(), "--set", "hidden=16"},
 		"embedding": {"embed", "train", plain, "--captions", writeCaptions(t), "--set", "epochs=30", "--set", "size=8", "--set", "hidden=16"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -76,7 +83,7 @@ func TestInterruptedComparisonPrintsWhatHadFinished(t *testing.T) {
 	inNewFolder(t)
 	// The checkpoints cannot be written, which must not hide the results.
 	write(t, "file", "")
-	o := interrupted(t, []string{"compare", plain, "--methods", "eszsl,fclswgan", "--set", "epochs=200", "--set", "hidden=16", "--format", "csv", "--checkpoints", "file"}, func() {})
+	o := interrupted(t, []string{"compare", plain, "--methods", "eszsl,fclswgan", "--set", generatorEpochs(), "--set", "hidden=16", "--format", "csv", "--checkpoints", "file"}, func() {})
 	testkit.Mentions(t, o.stderr, "runs that had finished", "without checkpoints")
 	if !strings.Contains(o.stdout, "eszsl") || strings.Contains(o.stdout, "fclswgan") || strings.Contains(o.stderr, "checkpoint was saved") {
 		t.Errorf("printed %s%s", o.stdout, o.stderr)

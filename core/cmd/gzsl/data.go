@@ -68,7 +68,9 @@ func openFiles(ctx context.Context, paths ...string) (*intake.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	return intake.Open(ctx, files)
+	opened, err := intake.Open(ctx, files)
+	opened.MemoryLimit = machineMemory()
+	return opened, err
 }
 
 // survey reads DATA.

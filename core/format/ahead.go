@@ -19,7 +19,8 @@ type filled struct {
 
 // Ahead returns a reader that keeps ahead of its user.
 func Ahead(source io.Reader) io.Reader {
-	const buffer = 1 << 20
+	// Filling one lasts as long as the user's worst wait, which is for the system to zero a large page.
+	const buffer = 4 << 20
 	a := &ahead{source: source, next: make(chan filled, 1), held: filled{bytes: make([]byte, buffer)}}
 	go a.fill(make([]byte, buffer))
 	return a

@@ -1,7 +1,9 @@
 package matrix
 
 import (
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"unsafe"
 )
@@ -24,7 +26,11 @@ func zeros[T Float](n int) []T {
 	_ = syscall.Madvise(memory[start:end], syscall.MADV_HUGEPAGE) // only a hint
 	// The kernel zeroes the largest as they are first used, which overlaps with reading a file into them.
 	if size < lazy || syscall.Madvise(memory[start:end], syscall.MADV_DONTNEED) != nil {
-		clear(memory[start:end])
+		var clearing sync.WaitGroup // fresh pages are slow to fault in, so the threads share them
+		for part := range slices.Chunk(memory[start:end], 2*huge) {
+			clearing.Go(func() { clear(part) })
+		}
+		clearing.Wait()
 	}
 	clear(memory[:start])
 	clear(memory[end:])

@@ -31,7 +31,7 @@ func BenchmarkJobs(bench *testing.B) {
 			for bench.Loop() {
 				b := newTab(bench, nil)
 				b.open("#/data")
-				b.waitFor("#run:enabled")
+				b.waitForText("#summary", "rows of") // the worker has started, and described the built-in example
 				start := time.Now()
 				b.chooseData(testkit.Must(filepath.Glob(filepath.Join(folder, "*.*")))...)
 				for i, link := range strings.Split(job, ",") {

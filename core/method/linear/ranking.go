@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gzsl/core/method"
 	"gzsl/core/setting"
@@ -67,24 +66,31 @@ func (d Descent) descent() Descent { return d }
 func (Descent) standardises() bool { return false }
 func (s SJE) standardises() bool   { return s.Standardise }
 
-// violators counts the rivals that come within the margin, and finds the first.
-func (v *visit) violators(margin float32) (count, first int) {
+// firstViolator finds the first rival that comes within the margin.
+func (v *visit) firstViolator(margin float32) int {
 	bar := v.scores[v.label] - margin
-	first = noRival
-	for class, score := range slices.Backward(v.scores) {
+	for class, score := range v.scores {
 		if score > bar && class != v.label {
-			count, first = count+1, class
+			return class
 		}
 	}
-	return count, first
+	return noRival
 }
 
 func (d DeViSE) rival(v *visit) (int, float32) {
-	count, class := v.violators(float32(d.Margin))
-	if count < 2 || d.Ascending {
+	class := v.firstViolator(float32(d.Margin))
+	if class == noRival || d.Ascending {
 		return class, 1
 	}
-	bar := v.scores[v.label] - float32(d.Margin)
+	bar, count := v.scores[v.label]-float32(d.Margin), 0
+	for other, score := range v.scores {
+		if score > bar && other != v.label {
+			count++
+		}
+	}
+	if count == 1 {
+		return class, 1
+	}
 	for skip := v.rng.IntN(count); skip > 0; {
 		if class++; v.scores[class] > bar && class != v.label {
 			skip--
@@ -94,7 +100,7 @@ func (d DeViSE) rival(v *visit) (int, float32) {
 }
 
 func (ALE) rival(v *visit) (int, float32) {
-	if count, _ := v.violators(1); count == 0 {
+	if v.firstViolator(1) == noRival {
 		return noRival, 0
 	}
 	rivals, bar := len(v.scores)-1, v.scores[v.label]-1

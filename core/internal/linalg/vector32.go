@@ -15,7 +15,17 @@ func total32(v simd.Float32s) float32 {
 	return even + odd
 }
 
-// The loops below count a partial load for themselves: emulated, Go 1.27.3 reports the whole slice as loaded.
+// loadPart32 loads as much of x as fits, and zeros after it. In Go 1.27.3 a partial load reads a whole
+// vector before it masks, which faults where the heap ends; emulated, it also miscounts what it loaded.
+func loadPart32(x []float32) simd.Float32s {
+	if cap(x) < (simd.Float32s{}).Len() {
+		var lanes [maxLanes]float32
+		copy(lanes[:], x)
+		return simd.LoadFloat32s(lanes[:])
+	}
+	v, _ := simd.LoadFloat32sPart(x)
+	return v
+}
 
 func dot32(x, y []float32) float32 {
 	var s0, s1, s2, s3 simd.Float32s
@@ -27,8 +37,7 @@ func dot32(x, y []float32) float32 {
 		s3 = simd.LoadFloat32s(x[3*n:]).MulAdd(simd.LoadFloat32s(y[3*n:]), s3)
 	}
 	for len(x) > 0 {
-		u, _ := simd.LoadFloat32sPart(x)
-		v, _ := simd.LoadFloat32sPart(y)
+		u, v := loadPart32(x), loadPart32(y)
 		taken := min(len(x), u.Len())
 		s0, x, y = u.MulAdd(v, s0), x[taken:], y[taken:]
 	}
@@ -46,8 +55,7 @@ func axpy32(alpha float32, x, y []float32) {
 		simd.LoadFloat32s(x[n:]).MulAdd(a, simd.LoadFloat32s(y[n:])).Store(y[n:])
 	}
 	for len(x) > 0 {
-		u, _ := simd.LoadFloat32sPart(x)
-		v, _ := simd.LoadFloat32sPart(y)
+		u, v := loadPart32(x), loadPart32(y)
 		taken := min(len(x), u.Len())
 		u.MulAdd(a, v).StorePart(y)
 		x, y = x[taken:], y[taken:]
@@ -98,8 +106,7 @@ func signedRoots32(x, y []float32) {
 // addSquares32 computes y += x², element by element.
 func addSquares32(x, y []float32) {
 	for y = y[:len(x)]; len(x) > 0; {
-		u, _ := simd.LoadFloat32sPart(x)
-		v, _ := simd.LoadFloat32sPart(y)
+		u, v := loadPart32(x), loadPart32(y)
 		taken := min(len(x), u.Len())
 		u.MulAdd(u, v).StorePart(y)
 		x, y = x[taken:], y[taken:]

@@ -17,7 +17,17 @@ func total64(v simd.Float64s) float64 {
 	return even + odd
 }
 
-// The loops below count a partial load for themselves: emulated, Go 1.27.3 reports the whole slice as loaded.
+// loadPart64 loads as much of x as fits, and zeros after it. In Go 1.27.3 a partial load reads a whole
+// vector before it masks, which faults where the heap ends; emulated, it also miscounts what it loaded.
+func loadPart64(x []float64) simd.Float64s {
+	if cap(x) < (simd.Float64s{}).Len() {
+		var lanes [maxLanes]float64
+		copy(lanes[:], x)
+		return simd.LoadFloat64s(lanes[:])
+	}
+	v, _ := simd.LoadFloat64sPart(x)
+	return v
+}
 
 func dot64(x, y []float64) float64 {
 	var s0, s1, s2, s3 simd.Float64s
@@ -29,8 +39,7 @@ func dot64(x, y []float64) float64 {
 		s3 = simd.LoadFloat64s(x[3*n:]).MulAdd(simd.LoadFloat64s(y[3*n:]), s3)
 	}
 	for len(x) > 0 {
-		u, _ := simd.LoadFloat64sPart(x)
-		v, _ := simd.LoadFloat64sPart(y)
+		u, v := loadPart64(x), loadPart64(y)
 		taken := min(len(x), u.Len())
 		s0, x, y = u.MulAdd(v, s0), x[taken:], y[taken:]
 	}
@@ -48,8 +57,7 @@ func axpy64(alpha float64, x, y []float64) {
 		simd.LoadFloat64s(x[n:]).MulAdd(a, simd.LoadFloat64s(y[n:])).Store(y[n:])
 	}
 	for len(x) > 0 {
-		u, _ := simd.LoadFloat64sPart(x)
-		v, _ := simd.LoadFloat64sPart(y)
+		u, v := loadPart64(x), loadPart64(y)
 		taken := min(len(x), u.Len())
 		u.MulAdd(a, v).StorePart(y)
 		x, y = x[taken:], y[taken:]
@@ -100,8 +108,7 @@ func signedRoots64(x, y []float64) {
 // addSquares64 computes y += x², element by element.
 func addSquares64(x, y []float64) {
 	for y = y[:len(x)]; len(x) > 0; {
-		u, _ := simd.LoadFloat64sPart(x)
-		v, _ := simd.LoadFloat64sPart(y)
+		u, v := loadPart64(x), loadPart64(y)
 		taken := min(len(x), u.Len())
 		u.MulAdd(u, v).StorePart(y)
 		x, y = x[taken:], y[taken:]

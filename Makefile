@@ -72,11 +72,11 @@ endif
 race:
 	CGO_ENABLED=1 GODEBUG=simd=0 go test -race -short -timeout 60m ./core/... ./ui/...
 
-# Go fuzzes one target at a time.
+# Go fuzzes one target at a time, and by default spends a minute shrinking each new input.
 fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' core ui | while IFS=': ' read -r file _ target; do \
 		echo "$$target in $$(dirname $$file)"; \
-		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) ./$$(dirname $$file) || exit; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x ./$$(dirname $$file) || exit; \
 	done
 
 lint:

@@ -220,9 +220,11 @@ func TestEmbed(t *testing.T) {
 	trained := decode[struct {
 		ImageToText recall `json:"image_to_text"`
 		TextToImage recall `json:"text_to_image"`
-	}](t, "embed", "train", "animals", "--set", "size=8", "--set", "hidden=32", "--set", "epochs=3", "-o", "e.gzsl", "--checkpoints", "off")
+	}](t, "embed", "train", "animals", "--set", "size=8", "--set", "hidden=32", "--set", "epochs=2",
+		"--set", "rate=0.01", "--set", "hardest=200", "--set", "margin=0.5", "-o", "e.gzsl", "--checkpoints", "off")
+	const chance = 10.0 / 900
 	for _, r := range []recall{trained.ImageToText, trained.TextToImage} {
-		if !(0 < r.R1 && r.R1 < r.R5 && r.R5 < r.R10 && r.R10 <= 1) {
+		if !(r.R1 < r.R5 && r.R5 < r.R10 && 3*chance < r.R10 && r.R10 <= 1) {
 			t.Errorf("recall is %+v", r)
 		}
 	}

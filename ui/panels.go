@@ -1,7 +1,9 @@
 package ui
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -53,7 +55,9 @@ func strip(parts ...g.Node) g.Node {
 }
 
 func bars(all []result.Bar) g.Node {
-	return h.Ul(h.Class("bars"), g.Map(all, func(b result.Bar) g.Node {
+	const fitsBeside = 12 // letters; a longer label stands above its bar
+	stacked := slices.ContainsFunc(all, func(b result.Bar) bool { return !b.Heading && utf8.RuneCountInString(b.Label) > fitsBeside })
+	return h.Ul(h.Class("bars"+either(stacked, " stacked", "")), g.Map(all, func(b result.Bar) g.Node {
 		if b.Heading {
 			return h.Li(h.Class("heading"), g.Text(b.Label))
 		}

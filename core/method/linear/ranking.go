@@ -83,8 +83,8 @@ func (d DeViSE) rival(v *visit) (int, float32) {
 		return class, 1
 	}
 	bar, count := v.scores[v.label]-float32(d.Margin), 0
-	for other, score := range v.scores {
-		if score > bar && other != v.label {
+	for other := class; other < len(v.scores); other++ {
+		if v.scores[other] > bar && other != v.label {
 			count++
 		}
 	}

@@ -22,10 +22,7 @@ import (
 // BenchmarkJobs times a fresh tab from choosing a folder's files to the result. A job
 // is the query of a link to the Lab, or several with commas, of which the last is timed.
 func BenchmarkJobs(bench *testing.B) {
-	folder := os.Getenv("GZSL_BENCH_DATA")
-	if folder == "" {
-		bench.Skip("make bench runs this")
-	}
+	folder := testkit.BenchData(bench)
 	for job := range strings.FieldsSeq(os.Getenv("GZSL_BENCH_JOBS")) {
 		bench.Run(job, func(bench *testing.B) {
 			for bench.Loop() {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"testing"
 
 	"gzsl/core/catalog"
@@ -15,10 +14,7 @@ import (
 
 // BenchmarkLibrary reads a dataset and runs every method in one lab, so that each costs only what the others have not done.
 func BenchmarkLibrary(b *testing.B) {
-	folder := os.Getenv("GZSL_BENCH_DATA")
-	if folder == "" {
-		b.Skip("make bench runs this")
-	}
+	folder := testkit.BenchData(b)
 	var data *dataset.Dataset
 	b.Run("read", func(b *testing.B) {
 		for b.Loop() {

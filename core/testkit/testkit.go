@@ -75,6 +75,16 @@ func RealData(t testing.TB, name string) string {
 	return filepath.Join(root, name)
 }
 
+// BenchData returns the folder that make bench gives a benchmark. Without one, the benchmark is skipped.
+func BenchData(b *testing.B) string {
+	b.Helper()
+	folder := os.Getenv("GZSL_BENCH_DATA")
+	if folder == "" {
+		b.Skip("make bench runs this")
+	}
+	return folder
+}
+
 // Instrumented reports whether this is a build in which allocations are not the
 // product's: one with the race detector or coverage, or without our kernels.
 func Instrumented() bool {
